@@ -1,0 +1,121 @@
+"""Kernels: loops written once, interpreted while the work is small and compiled once it is large.
+
+Importing numba costs more than a whole small election, so a kernel runs as plain Python until the
+steps taken would have paid for the import. The plain form sees each array as a memoryview (a
+matrix as a list of them), whose items are Python numbers. So, to mean the same in both forms, a kernel
+
+- allocates nothing, loops over single items, and indexes a matrix as `matrix[row][column]`;
+- calls only functions of its own file, since numba's cache does not notice changes elsewhere.
+
+Arrays of Python integers, which hold weights too large for int64, always take the plain form.
+"""
+
+import functools
+import sys
+import types
+from collections.abc import Callable
+from typing import Any, ClassVar, Generic, ParamSpec, TypeVar
+
+import numpy as np
+
+from consensus.budget import Progress, clock, report
+
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
+
+# A step is one pass through an inner loop: about 0.1 microseconds, interpreted.
+IMPORT_STEPS = 3_000_000  # what importing numba and loading a first kernel costs
+LOAD_STEPS = 50_000  # what each further kernel costs to load from the cache
+
+
+class Kernel(Generic[Arguments, Returned]):
+    """A function that chooses, call by call, between its plain and its compiled form."""
+
+    interpreted_steps: ClassVar[int] = 0
+
+    def __init__(self, body: Callable[Arguments, Returned], steps: Callable[..., int]) -> None:
+        functools.update_wrapper(self, body)
+        self.body, self._steps, self._steps_taken = body, steps, 0
+
+    def __call__(self, *args: Arguments.args, **_: Arguments.kwargs) -> Returned:
+        if self._worth_compiling(args) and not _holds_objects(args):
+            return self._compiled(*args)
+        return self._plain(*map(_as_plain, args))
+
+    def _worth_compiling(self, args: tuple[object, ...]) -> bool:
+        if "_compiled" in vars(self):
+            return True
+        steps = self._steps(*args)
+        self._steps_taken += steps
+        Kernel.interpreted_steps += steps
+        imported = "numba" in sys.modules or Kernel.interpreted_steps >= IMPORT_STEPS
+        return imported and self._steps_taken >= LOAD_STEPS
+
+    @functools.cached_property
+    def _plain(self) -> Callable[..., Returned]:
+        return _with_callees(self.body, lambda function: function)
+
+    @functools.cached_property
+    def _compiled(self) -> Callable[..., Returned]:
+        njit = functools.partial(_numba().njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+        function = _with_callees(self.body, njit(no_cpython_wrapper=True, forceinline=True))
+        compiled: Callable[..., Returned]
+        try:
+            compiled = njit(function, cache=True)
+        except RuntimeError:  # there is nowhere to write the cache
+            compiled = njit(function)
+        return compiled
+
+
+def kernel(
+    steps: Callable[..., int],
+) -> Callable[[Callable[Arguments, Returned]], Kernel[Arguments, Returned]]:
+    """Make a function a kernel. `steps` takes its arguments and estimates the work of one call."""
+    return lambda body: Kernel(body, steps)
+
+
+def _with_callees(body: Callable[..., Returned], wrap: Callable[[Any], Any]) -> Callable[..., Returned]:
+    """A copy of `body` that calls the wrapped form of each function of its file."""
+    scope = dict(body.__globals__)
+    for name in body.__code__.co_names:
+        callee = scope[name].body if isinstance(scope.get(name), Kernel) else scope.get(name)
+        if isinstance(callee, types.FunctionType) and callee.__module__ == body.__module__:
+            scope[name] = wrap(_with_callees(callee, wrap))
+    return types.FunctionType(body.__code__, scope)
+
+
+def _holds_objects(values: tuple[object, ...]) -> bool:
+    for value in values:
+        if isinstance(value, np.ndarray):
+            if value.dtype.hasobject:
+                return True
+        elif isinstance(value, tuple) and _holds_objects(value):
+            return True
+    return False
+
+
+def _as_plain(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return type(value)(*map(_as_plain, value))
+    if not isinstance(value, np.ndarray) or value.dtype.hasobject:
+        return value
+    return value.data if value.ndim == 1 else [row.data for row in value]
+
+
+@functools.cache
+def _numba() -> Any:
+    """numba, set up to keep its own time off the clock and to say when it compiles."""
+    clock.pause()
+    try:
+        import numba
+        from numba.core import event
+    finally:
+        clock.resume()
+
+    def listen(kind: str, on_start: Callable[[], None], on_end: Callable[[], None]) -> None:
+        methods = {"on_start": lambda *_: on_start(), "on_end": lambda *_: on_end()}
+        event.register(kind, type("Listener", (event.Listener,), methods)())
+
+    listen("numba:compiler_lock", clock.pause, clock.resume)
+    listen("numba:compile", lambda: report(Progress("Compiling, once")), lambda: None)
+    return numba

@@ -1,0 +1,1 @@
+"""Testers that judge any committee, and name a witness wherever it fails."""

@@ -1,0 +1,145 @@
+"""Justified representation: JR, PJR, EJR and EJR+.
+
+A group is ℓ-cohesive if it weighs at least ℓ·n/k and approves ℓ candidates in common. Each axiom
+is implied by the next.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from consensus._jit import kernel
+from consensus._numbers import Ints
+from consensus.axioms.cohesive import Groups
+from consensus.budget import DEFAULT_TIME_LIMIT, Budget
+from consensus.errors import InputError, OutOfTimeError
+from consensus.notes import counted
+from consensus.profile import ApprovalProfile, Profile
+from consensus.profile.ballots import Ballots
+from consensus.results import Verdict, Witness
+
+
+def check_jr(profile: Profile, committee: Iterable[object]) -> Verdict:
+    """JR fails if a 1-cohesive group approves no winner at all.
+
+    >>> votes = ApprovalProfile.from_sets({("Ash", "Elm"): 1, ("Fir",): 1})
+    >>> print(check_jr(votes, ["Ash", "Elm"]).witness)
+    A group of 1 voter, enough for 1 seat, all approve Fir, yet none of them approves any winner.
+    """
+    return _Audit(profile, committee, "jr").by_one_candidate(deepest=1)
+
+
+def check_ejr_plus(profile: Profile, committee: Iterable[object]) -> Verdict:
+    """EJR+ fails if voters weighing ℓ·n/k approve one loser, and each approves fewer than ℓ winners."""
+    return _Audit(profile, committee, "ejr+").by_one_candidate(deepest=None)
+
+
+def check_ejr(
+    profile: Profile, committee: Iterable[object], *, time_limit: float | None = DEFAULT_TIME_LIMIT
+) -> Verdict:
+    """EJR fails if every member of an ℓ-cohesive group approves fewer than ℓ winners."""
+    return _Audit(profile, committee, "ejr").by_cohesive_group(time_limit, together=False)
+
+
+def check_pjr(
+    profile: Profile, committee: Iterable[object], *, time_limit: float | None = DEFAULT_TIME_LIMIT
+) -> Verdict:
+    """PJR fails if an ℓ-cohesive group approves, all together, fewer than ℓ winners."""
+    return _Audit(profile, committee, "pjr").by_cohesive_group(time_limit, together=True)
+
+
+class _Claim(NamedTuple):
+    """The losers who are approved by `needed` weight of voters with fewer than `level` winners."""
+
+    level: int
+    needed: int
+    losers: list[int]
+
+
+class _Audit:
+    def __init__(self, profile: Profile, committee: Iterable[object], axiom: str) -> None:
+        self._profile, self._axiom = ApprovalProfile.required(profile, axiom), axiom
+        self._winners = profile.roster.numbers(committee)
+        if not self._winners:
+            raise InputError("the committee is empty", "Name at least one candidate.")
+        self._elected = np.zeros(len(profile.candidates), np.bool_)
+        self._elected[self._winners] = True
+        self._served = np.zeros(profile.ballots.size, np.uint32)
+        _count_winners(profile.ballots, self._elected, self._served)
+
+    def by_one_candidate(self, deepest: int | None) -> Verdict:
+        for level, _, losers in self._claims(deepest or len(self._winners)):
+            return self._violation(level, losers[:1], self._let_down(losers[0], level), together=False)
+        return Verdict(self._axiom, True)
+
+    def by_cohesive_group(self, time_limit: float | None, *, together: bool) -> Verdict:
+        """A cohesive group that is let down agrees on some loser, so only EJR+'s claims need a search."""
+        lengths = self._profile.ballots.lengths
+        with Budget(time_limit) as budget:
+            for level, needed, losers in self._claims(len(self._winners)):
+                for tried, loser in enumerate(losers):
+                    voters = self._let_down(loser, level)
+                    groups = Groups(self._profile, voters[lengths[voters] >= level], needed, budget)
+                    try:
+                        found = groups.find(
+                            level, loser, losers[tried + 1 :], self._winners, together=together
+                        )
+                    except OutOfTimeError:
+                        return Verdict(self._axiom, None)
+                    if found:
+                        return self._violation(level, *found, together=together)
+        return Verdict(self._axiom, True)
+
+    def _claims(self, deepest: int) -> Iterable[_Claim]:
+        """Level by level, with the best supported loser first."""
+        profile = self._profile
+        support = np.zeros(len(self._elected), profile.counts.dtype)
+        most = profile.support[~self._elected].max(initial=0)
+        for level in range(1, deepest + 1):
+            needed = max(1, -(-level * profile.total // len(self._winners)))
+            if needed > most:
+                return
+            _add_support(profile.ballots, profile.counts, np.flatnonzero(self._served == level - 1), support)
+            if losers := np.flatnonzero((support >= needed) & ~self._elected).tolist():
+                yield _Claim(level, needed, sorted(losers, key=lambda loser: -support[loser]))
+
+    def _let_down(self, loser: int, level: int) -> Ints:
+        approvers = self._profile.approvers.of(loser)
+        voters: Ints = approvers[self._served[approvers] < level]
+        return voters
+
+    def _violation(self, level: int, common: list[int], group: Ints, *, together: bool) -> Verdict:
+        profile, most = self._profile, counted(level - 1, "winner")
+        shortfall = (
+            f"together they approve at most {most}" if together else f"none of them approves more than {most}"
+        )
+        witness = Witness(
+            level=level,
+            candidates=profile.names(sorted(common)),
+            voters=profile.votes(int(profile.counts[group].sum())),
+            shortfall=shortfall if level > 1 else "none of them approves any winner",
+            profile=profile,
+            group=group,
+        )
+        return Verdict(self._axiom, False, witness)
+
+
+@kernel(steps=lambda ballots, *_: len(ballots.entries) + 2 * ballots.size)
+def _count_winners(ballots: Ballots, elected: Ints, served: Ints) -> None:
+    starts, entries, _ = ballots
+    for ballot in range(len(served)):
+        winners = 0
+        for entry in range(starts[ballot], starts[ballot + 1]):
+            winners += elected[entries[entry]]
+        served[ballot] = winners
+
+
+@kernel(
+    steps=lambda ballots, _, voters, *__: len(voters) * (2 + len(ballots.entries) // max(ballots.size, 1))
+)
+def _add_support(ballots: Ballots, counts: Ints, voters: Ints, support: Ints) -> None:
+    starts, entries, _ = ballots
+    for ballot in voters:
+        for entry in range(starts[ballot], starts[ballot + 1]):
+            support[entries[entry]] += counts[ballot]

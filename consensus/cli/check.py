@@ -1,0 +1,46 @@
+import sys
+from collections.abc import Sequence
+
+import click
+
+from consensus import run
+from consensus.cli.options import axioms, reads_election, time_limit
+from consensus.cli.output import OUT_OF_TIME, VIOLATION, Output
+from consensus.errors import InputError
+from consensus.formats.ranking_list import read_ranking
+from consensus.profile import Profile
+
+
+@click.command()
+@click.option("--committee", multiple=True, metavar="NAME", help="Its members (repeated, or a comma list).")
+@axioms
+@click.option("--ranking", metavar="FILE", help="A ranking: one name a line, best first.")
+@time_limit
+@reads_election
+def check(
+    profile: Profile,
+    output: Output,
+    time_limit: float,
+    committee: Sequence[str] = (),
+    axioms: Sequence[str] = (),
+    ranking: str | None = None,
+) -> None:
+    """Judge anyone's committee or ranking.
+
+    A committee is checked against every axiom unless you name some. A violation exits with 1.
+
+    \b
+    Examples:
+      consensus check votes.cat --committee Ash,Elm --axiom ejr
+      consensus check panel.soc --ranking ours.txt
+    """
+    if bool(committee) == bool(ranking) or (ranking and axioms):
+        raise InputError("check judges one outcome", "Give --committee with any --axiom, or else --ranking.")
+    if ranking:
+        output.result(run.check_ranking(profile, read_ranking(ranking, profile)))
+        return
+    members = [name for value in committee for name in profile.roster.split(value)]
+    audit = run.check_committee(profile, members, axioms=axioms, time_limit=time_limit)
+    output.result(audit)
+    verdicts = {verdict.holds for verdict in audit.axioms.values()}
+    sys.exit(VIOLATION if False in verdicts else OUT_OF_TIME if None in verdicts else 0)

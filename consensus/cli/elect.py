@@ -1,0 +1,31 @@
+from typing import Any
+
+import click
+
+from consensus import run
+from consensus.cli.options import axioms, deciding, reads_election
+from consensus.cli.output import Output
+from consensus.profile import Profile
+
+
+@click.command()
+@click.option("-k", "--seats", type=int, metavar="N", help="How many to elect.  [default: as the file says]")
+@click.option(
+    "--rule",
+    metavar="NAME",
+    help="See `consensus rules`.  [default: pav for approvals; stv for rankings, or droop-stv if ranks are equal]",
+)
+@axioms
+@deciding
+@reads_election
+def elect(profile: Profile, output: Output, **options: Any) -> None:
+    """Elect a committee.
+
+    \b
+    Examples:
+      consensus elect ward.blt
+      consensus elect budget.pb -k 20 --axiom jr,pjr,ejr
+      consensus elect panel.soc -k 3 --rule kemeny
+      consensus elect ward.blt --tie-break "Elm,Ash"
+    """
+    output.result(run.elect(profile, **options))

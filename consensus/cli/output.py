@@ -1,0 +1,87 @@
+"""All that a command writes: the result, progress on a terminal, and errors with their exit codes."""
+
+import io
+import json
+import shutil
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from consensus.budget import Progress, interruptible, watch
+from consensus.errors import ConsensusError, OutOfTimeError
+from consensus.notes import figure
+from consensus.report.layout import harmless
+from consensus.report.text import as_text
+from consensus.results import Result
+
+if TYPE_CHECKING:
+    from rich.status import Status
+
+VIOLATION, BAD_INPUT, OUT_OF_TIME, INTERRUPTED = 1, 2, 3, 130
+_QUIET_SECONDS = 0.3  # a search shorter than this shows no progress
+
+
+class Output:
+    def __init__(self, as_json: bool, reading: Mapping[str, object]) -> None:
+        self.as_json, self.reading = as_json, reading
+        self.width = shutil.get_terminal_size((100, 0)).columns
+        self._status: Status | None = None
+        self._started = time.monotonic()
+
+    def result(self, result: Result) -> None:
+        if self.as_json:
+            self.json(result.to_dict())
+        else:
+            self.text(as_text(result, self.width))
+
+    def text(self, text: str) -> None:
+        self.end_progress()
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the console lacks must not lose the count
+            sys.stdout.reconfigure(errors="backslashreplace")
+        click.echo(text)
+
+    def json(self, keys: dict[str, Any]) -> None:
+        self.text(json.dumps(keys | {"options": {**self.reading, **keys["options"]}}))
+        for note in keys["notes"]:
+            click.echo(f"Note: {harmless(note['text'])}", err=True)
+
+    def progress(self, progress: Progress) -> None:
+        text = f"{progress.task}…"
+        if progress.best is not None and progress.bound is not None:
+            if time.monotonic() < self._started + _QUIET_SECONDS:
+                return
+            text += (
+                f" best {figure(progress.best, 2)}, bound {figure(progress.bound, 2)} (Ctrl-C keeps the best)"
+            )
+        if self._status is None:
+            from rich.console import Console
+
+            self._status = Console(stderr=True, highlight=False).status(text)
+            self._status.start()
+        elif text != self._status.status:
+            self._status.update(text)
+
+    def end_progress(self) -> None:
+        if self._status is not None:
+            self._status.stop()
+
+
+@contextmanager
+def running(as_json: bool, reading: Mapping[str, object]) -> Iterator[Output]:
+    output = Output(as_json, reading)
+    try:
+        try:
+            with interruptible(), watch(output.progress if sys.stderr.isatty() else lambda _: None):
+                yield output
+        finally:
+            output.end_progress()
+    except ConsensusError as error:
+        click.echo(f"Error: {harmless(str(error))}", err=True)
+        sys.exit(OUT_OF_TIME if isinstance(error, OutOfTimeError) else BAD_INPUT)
+    except KeyboardInterrupt:
+        click.echo("Interrupted.", err=True)
+        sys.exit(INTERRUPTED)

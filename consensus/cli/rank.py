@@ -1,0 +1,24 @@
+from typing import Any
+
+import click
+
+from consensus import run
+from consensus.cli.options import deciding, reads_election
+from consensus.cli.output import Output
+from consensus.profile import Profile
+
+
+@click.command()
+@click.option("--rule", default="kemeny", metavar="NAME", help="See `consensus rules`.  [default: kemeny]")
+@deciding
+@reads_election
+def rank(profile: Profile, output: Output, rule: str, **options: Any) -> None:
+    """Merge ranked ballots into one ranking.
+
+    \b
+    Examples:
+      consensus rank panel.soc
+      consensus rank panel.soc --rule schulze --all
+      consensus rank leaderboards.soi --unranked ignore --gap 0.5%
+    """
+    output.result(run.rank(profile, rule, **options))

@@ -1,0 +1,37 @@
+import json
+
+import click
+
+from consensus._version import __version__
+from consensus.catalog import AXIOMS, COMMITTEE_RULES, RANKING_RULES
+from consensus.cli.options import as_json
+from consensus.report.layout import page, table
+
+_SECTIONS = {
+    "ranking": ("Ranking rules (with `elect`, each takes its top k):", RANKING_RULES),
+    "committee": ("Committee rules:", COMMITTEE_RULES),
+    "axioms": ("Axioms:", AXIOMS),
+}
+_KEYS = ("name", "aliases", "ballots", "summary", "guarantees", "cost", "options")
+
+
+@click.command()
+@as_json
+def rules(as_json: bool) -> None:
+    """List the rules and axioms."""
+    if as_json:
+        listing = {
+            section: [{key: getattr(entry, key) for key in _KEYS} for entry in entries.values()]
+            for section, (_, entries) in _SECTIONS.items()
+        }
+        click.echo(json.dumps({**listing, "version": __version__}))
+        return
+    paragraphs = []
+    for heading, entries in _SECTIONS.values():
+        rows = []
+        for entry in entries.values():
+            promise = f" Satisfies {', '.join(entry.guarantees)}." if entry.guarantees else ""
+            rows.append([", ".join([entry.name, *entry.aliases]), f"{entry.title}: {entry.summary}."])
+            rows.append(["", f"For {entry.ballots} ballots.{promise} Cost: {entry.cost}."])
+        paragraphs += [[heading], table(rows, "<<")]
+    click.echo(page(*paragraphs))

@@ -1,0 +1,1 @@
+"""Rules that elect a committee."""

@@ -1,0 +1,194 @@
+"""The expanding approvals rule of Aziz and Lee."""
+
+import functools
+import hashlib
+from collections.abc import Hashable
+from fractions import Fraction
+
+import numpy as np
+
+from consensus._jit import kernel
+from consensus._numbers import Flags, Ints, rounding_error
+from consensus.budget import DEFAULT_TIME_LIMIT, Budget
+from consensus.committee.valid import blank_notes
+from consensus.profile import Profile, RankedProfile
+from consensus.profile.ballots import Ballots
+from consensus.results import Committee
+from consensus.ties import Choose, Recounts, TieBreak, tie_break_order
+
+
+def ear(
+    profile: Profile,
+    *,
+    seats: int | None = None,
+    tie_break: TieBreak = "order",
+    all_tied: bool = False,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+) -> Committee:
+    """Ballots approve their first choice, then their first two, and so on; a threshold's weight elects.
+
+    It satisfies PSC and honours equal ranks. `time_limit` bounds only the search for ties.
+
+    >>> votes = RankedProfile.from_orders({("Ash", "Elm", "Fir"): 6, ("Fir", "Elm", "Ash"): 4})
+    >>> ear(votes, seats=2).committee
+    ('Ash', 'Fir')
+    """
+    profile = RankedProfile.required(profile, "ear")
+    seats, budget = profile.seats_to_fill(seats), Budget(time_limit)
+    election = _Election(profile, seats, tie_break_order(profile.roster, tie_break))
+    steps = seats * (len(profile.ballots.entries) + 50)
+    try:
+        recounts = Recounts(election.count, steps)
+        with budget:
+            ties = recounts.tied(budget, all_tied)
+    except _TooCloseError:
+        recounts = Recounts(functools.partial(election.count, exact=True), 20 * steps)
+        with budget:
+            ties = recounts.tied(budget, all_tied)
+    return Committee(
+        rule="ear",
+        profile=profile,
+        options={"seats": seats, "tie_break": tie_break, "all_tied": all_tied, "time_limit": time_limit},
+        remarks=profile.unranked_notes + blank_notes(profile),
+        committee=profile.names(sorted(recounts.winners)),
+        order_elected=profile.names(recounts.winners),
+        threshold=profile.votes(election.threshold),
+        ties=ties,
+    )
+
+
+class _TooCloseError(Exception):
+    """Floats cannot tell whether a candidate reaches the threshold."""
+
+
+class _Approvals:
+    """The weight that approves each candidate, as the ballots approve deeper and deeper."""
+
+    def __init__(self, profile: RankedProfile, weights: Ints, depth: int) -> None:
+        self._profile, self._weights, self.depth = profile, weights, depth - 1
+        self._unread = profile.ballots.starts[:-1].copy()
+        self._open = np.flatnonzero(profile.ballots.lengths).astype(np.uint32)
+        self.support = np.zeros(len(profile.candidates), weights.dtype)
+        self.deepen()
+
+    def deepen(self) -> None:
+        self.depth += 1
+        ballots, last = self._profile.ballots, self._profile.unranked == "last"
+        still_open, for_everyone = _read_down(
+            ballots, self._weights, self.depth, last, self._open, self._unread, self.support
+        )
+        self._open = self._open[:still_open]
+        self.support += for_everyone
+
+    @property
+    def at_the_end(self) -> bool:
+        """Whether going deeper changes nothing, until the last depth."""
+        return not self._open.size
+
+    def approvers(self, candidate: int) -> Flags:
+        ballots = self._profile.ballots
+        approves = np.zeros(ballots.size, np.bool_)
+        _mark_approvers(ballots, self._unread, candidate, approves)
+        return approves | (ballots.lengths < self.depth) if self._profile.unranked == "last" else approves
+
+
+class _Election:
+    def __init__(self, profile: RankedProfile, seats: int, favoured: list[int]) -> None:
+        self._profile, self._seats, self._favour = profile, seats, np.argsort(favoured)
+        self._counts = np.where(profile.ballots.lengths > 0, profile.counts, 0)
+        self._valid = int(self._counts.sum())
+        self.threshold = Fraction(self._valid, seats + 1) + Fraction(1, (seats + 1) ** 2)
+        self._original = _Approvals(profile, self._counts, 1)
+        self._priority = np.unique(self._original.support, return_inverse=True)[1]
+
+    def count(self, choose: Choose, *, exact: bool = False) -> tuple[list[int], None]:
+        size = len(self._favour)
+        weights = self._counts.astype(object if exact else float)
+        threshold = self.threshold if exact else float(self.threshold)
+        doubt = 0 if exact else self._valid * rounding_error(self._seats * (2 * len(weights) + size))
+        standing, winners, history = np.ones(size, np.bool_), list[int](), hashlib.sha256()
+
+        def state() -> Hashable:
+            return frozenset(winners), history.digest()
+
+        approvals = _Approvals(self._profile, weights, 1)
+        while len(winners) < self._seats and approvals.depth < size:
+            excess = np.where(standing, approvals.support - threshold, -threshold)
+            if not exact and (abs(excess) <= doubt).any():
+                raise _TooCloseError
+            if (reached := np.flatnonzero(excess >= 0)).size:
+                winner = choose(self._first_by_priority(reached), state)
+                approves = approvals.approvers(winner)
+                weights[approves] *= excess[winner] / approvals.support[winner]
+                history.update(np.packbits(approves).data)
+                standing[winner] = False
+                winners.append(winner)
+                approvals = _Approvals(self._profile, weights, approvals.depth)
+            elif approvals.at_the_end:
+                break
+            else:
+                approvals.deepen()
+        # At the last depth every ballot approves everyone, and the weight left covers the seats left.
+        while len(winners) < self._seats:
+            winners.append(
+                choose(self._first_by_priority(np.flatnonzero(standing)), lambda: frozenset(winners))
+            )
+            standing[winners[-1]] = False
+        return winners, None
+
+    def _first_by_priority(self, candidates: Ints) -> list[int]:
+        """Those with most original approvals at depth 1, then at depth 2, and so on, read as deep as needed."""
+        while True:
+            candidates = candidates[self._priority[candidates] == self._priority[candidates].max()]
+            if (
+                len(candidates) == 1
+                or self._original.at_the_end
+                or self._original.depth >= len(self._favour) - 1
+            ):
+                return sorted(candidates.tolist(), key=self._favour.__getitem__)
+            self._original.deepen()
+            deeper = np.unique(self._original.support, return_inverse=True)[1]
+            self._priority = np.unique(self._priority * len(deeper) + deeper, return_inverse=True)[1]
+
+
+@kernel(steps=lambda ballots, weights, depth, last, open_ballots, *_: 8 * len(open_ballots))
+def _read_down(
+    ballots: Ballots,
+    weights: Ints,
+    depth: int,
+    unranked_last: bool,
+    open_ballots: Ints,
+    unread: Ints,
+    support: Ints,
+) -> tuple[int, float]:
+    """Add the entries that `depth` newly approves to `support`, from each ballot's first `unread` one.
+
+    Returns how many ballots are still open, which are moved to the front, and the weight that now
+    approves everyone, because the depth has reached its unranked.
+    """
+    starts, entries, places = ballots
+    still_open, for_everyone = 0, support[0] * 0
+    for ballot in open_ballots:
+        start, stop, entry = starts[ballot], starts[ballot + 1], unread[ballot]
+        while entry < stop and (places[entry] < depth if len(places) else entry < start + depth):
+            support[entries[entry]] += weights[ballot]
+            entry += 1
+        unread[ballot] = entry
+        if unranked_last and stop < start + depth:
+            for_everyone += weights[ballot]
+            for candidate in entries[start:stop]:
+                support[candidate] -= weights[ballot]
+        elif unranked_last or entry < stop:
+            open_ballots[still_open] = ballot
+            still_open += 1
+    return still_open, for_everyone
+
+
+@kernel(steps=lambda ballots, *_: 2 * ballots.size + len(ballots.entries) // 2)
+def _mark_approvers(ballots: Ballots, unread: Ints, candidate: int, approves: Flags) -> None:
+    starts, entries, _ = ballots
+    for ballot in range(len(approves)):
+        found = False
+        for entry in range(starts[ballot], unread[ballot]):
+            found |= entries[entry] == candidate
+        approves[ballot] = found

@@ -1,0 +1,133 @@
+"""A Thiele score: exact for judging committees, and in floats for finding good ones."""
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from consensus._jit import kernel
+from consensus._numbers import Flags, Floats, Ints, Number, ratio, rounding_error
+from consensus.budget import Budget
+from consensus.profile import ApprovalProfile
+from consensus.ties import Outcome
+
+_SWAP_CANDIDATES = 64  # only this many of the least missed members are offered a swap
+
+
+class Objective:
+    """Candidates are numbered in tie-break order here. Exact scores are whole numbers of the least step.
+
+    `worths[u]` is what a voter with `u` winners gains from one more, in floats scaled so that the first is 1.
+    """
+
+    def __init__(
+        self, profile: ApprovalProfile, worths: Sequence[Number], seats: int, favoured: list[int]
+    ) -> None:
+        ballots = profile.ballots
+        self.seats, self.size, self.counts = seats, len(favoured), profile.counts
+        self.starts = ballots.starts.copy()
+        self.entries = np.argsort(favoured).astype(ballots.entries.dtype)[ballots.entries]
+        self.weights = profile.counts.astype(float)
+        self.support = profile.support[favoured].astype(float)
+
+        depth = max(1, min(seats, int(ballots.lengths.max(initial=0))))
+        worths = [*worths[:depth], *[0] * (depth + 1)][: depth + 1]
+        denominator = math.lcm(*(worth.denominator for worth in worths))
+        self.exact_worths = [int(worth * denominator) for worth in worths]
+        self.worths = np.array([worth / self.exact_worths[0] for worth in self.exact_worths])
+        self._exact_totals = list(itertools.accumulate(self.exact_worths, initial=0))
+        self._steps_per_vote = denominator * profile.scale
+        self.error = rounding_error(len(self.entries) + self.size) * float(profile.total * self.worths.sum())
+
+    def in_votes(self, score: int) -> Number:
+        return ratio(score, self._steps_per_vote)
+
+    def as_float(self, score: int) -> float:
+        return score / self.exact_worths[0]
+
+    def at_most(self, bound: float) -> int:
+        """The highest exact score that a bound computed in floats allows."""
+        return math.floor(Fraction(bound + self.error) * self.exact_worths[0])
+
+    def served(self, committee: Iterable[int]) -> Ints:
+        """How many of the committee each ballot approves."""
+        served = np.zeros(len(self.counts), np.uint32)
+        _count_served(self.starts, self.entries, self._flags(committee), served)
+        return served
+
+    def score(self, committee: Iterable[int]) -> int:
+        by_winners = np.zeros(len(self._exact_totals), self.counts.dtype)
+        np.add.at(by_winners, self.served(committee), self.counts)
+        return sum(
+            total * count for total, count in zip(self._exact_totals, by_winners.tolist(), strict=True)
+        )
+
+    def improved(self, committee: Outcome, budget: Budget) -> Outcome:
+        """The committee after the best swap is made again and again, until none gains."""
+        elected = self._flags(committee)
+        while not budget.spent:
+            served, at_stake = self.served(np.flatnonzero(elected)), np.zeros(self.size)
+            _add_stakes(self.starts, self.entries, self.weights, self.worths, elected, served, at_stake)
+            members = np.flatnonzero(elected)
+            leavers = members[np.argsort(at_stake[members], kind="stable")[:_SWAP_CANDIDATES]]
+            rows = np.full(self.size, -1)
+            rows[leavers] = np.arange(len(leavers))
+            gains = np.where(elected, -np.inf, at_stake) - at_stake[leavers, None]
+            _add_overlaps(self.starts, self.entries, self.weights, self.worths, rows, served, gains)
+            row, newcomer = divmod(int(gains.argmax()), self.size)
+            if gains[row, newcomer] <= self.error:
+                break
+            elected[leavers[row]], elected[newcomer] = False, True
+        return tuple(np.flatnonzero(elected).tolist())
+
+    def _flags(self, committee: Iterable[int]) -> Flags:
+        elected = np.zeros(self.size, np.bool_)
+        elected[list(committee)] = True
+        return elected
+
+
+def _one_pass(starts: Ints, entries: Ints, *_: object) -> int:
+    return 2 * len(starts) + len(entries)
+
+
+@kernel(steps=_one_pass)
+def _count_served(starts: Ints, entries: Ints, elected: Flags, served: Ints) -> None:
+    for ballot in range(len(served)):
+        winners = 0
+        for entry in range(starts[ballot], starts[ballot + 1]):
+            winners += elected[entries[entry]]
+        served[ballot] = winners
+
+
+@kernel(steps=_one_pass)
+def _add_stakes(
+    starts: Ints,
+    entries: Ints,
+    weights: Floats,
+    worths: Floats,
+    elected: Flags,
+    served: Ints,
+    at_stake: Floats,
+) -> None:
+    """Add up what the score would lose without each member, or gain with each other candidate."""
+    for ballot in range(len(served)):
+        for entry in range(starts[ballot], starts[ballot + 1]):
+            candidate = entries[entry]
+            at_stake[candidate] += weights[ballot] * worths[served[ballot] - (1 if elected[candidate] else 0)]
+
+
+@kernel(steps=lambda starts, entries, *_: 3 * _one_pass(starts, entries))
+def _add_overlaps(
+    starts: Ints, entries: Ints, weights: Floats, worths: Floats, rows: Ints, served: Ints, gains: Floats
+) -> None:
+    """Correct the gains of swaps for the voters who approve both the leaver and the newcomer."""
+    for ballot in range(len(served)):
+        approved = entries[starts[ballot] : starts[ballot + 1]]
+        for leaver in approved:
+            if rows[leaver] >= 0:
+                row = gains[rows[leaver]]
+                overlap = weights[ballot] * (worths[served[ballot] - 1] - worths[served[ballot]])
+                for newcomer in approved:
+                    row[newcomer] += overlap

@@ -1,0 +1,23 @@
+"""The one family of exceptions that the library raises."""
+
+
+class ConsensusError(Exception):
+    """Anything that stops the library from giving an outcome."""
+
+
+class InputError(ConsensusError, ValueError):
+    """Ballots or options that cannot be used: what is wrong, where, and what to do."""
+
+    def __init__(
+        self, problem: str, remedy: str = "", file: str | None = None, line: int | None = None
+    ) -> None:
+        super().__init__(problem, remedy, file, line)
+        self.problem, self.remedy, self.file, self.line = problem, remedy, file, line
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, [self.file, self.line and f"line {self.line}"]))
+        return f"{place}{': ' if place else ''}{self.problem}. {self.remedy}".rstrip()
+
+
+class OutOfTimeError(ConsensusError):
+    """The time limit passed before there was any outcome to give."""

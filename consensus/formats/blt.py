@@ -1,0 +1,81 @@
+"""BLT files, the standard for STV, with names as Scottish councils really write them."""
+
+import re
+
+from consensus.errors import InputError
+from consensus.formats.numbered import Dialect, declared_size, scan
+from consensus.formats.source import Source
+from consensus.names import tidy, told_apart
+from consensus.notes import Note, counted
+from consensus.profile import RankedProfile
+
+_BLANKS = r"(?:[\s,]|#.*)*+"
+_HEADER = re.compile(
+    rf"{_BLANKS}(?P<size>[0-9]+)[ \t,]+(?P<seats>[0-9]{{1,9}})(?=[\s,#]|$)"
+    # Unlike a ballot of negative weight, a line of withdrawn candidates has no positive number.
+    rf"(?P<withdrawn>(?:{_BLANKS}(?:-[0-9]{{1,9}}[ \t,]*+)++(?:0[ \t,]*+)?(?![0-9.]))*)"
+)
+_CLOSING_ZERO = re.compile(r"^[^#\n]*[0-9-][ \t,]+0(?![0-9.])", re.MULTILINE)
+_QUOTED = r'"((?:[^"]|"")*)"'
+_NAME_AND_PARTY = re.compile(rf"{_QUOTED}(?:[\s,]+{_QUOTED})?[\s,]*(?:#.*)?")
+_PREFLIB_NAME = re.compile(r"#\s*ALTERNATIVE NAME \d+:", re.IGNORECASE)
+
+
+def recognises(text: str) -> bool:
+    return bool(_HEADER.match(text))
+
+
+def read(source: Source) -> RankedProfile:
+    header = _HEADER.match(source.text)
+    assert header is not None
+    size = declared_size(header["size"], source.line_at(header.start("size")))
+    closing_zero = bool(_CLOSING_ZERO.search(source.text[header.end() : header.end() + 65536]))
+    scanned = scan(source, header.end(), Dialect(1, size, blt=True, closing_zero=closing_zero))
+    with source.blamed(source.line_at(len(source.text.rstrip()))):
+        if scanned.rest is None:
+            raise InputError("the ballots do not end in a line with a lone 0", "The file may be cut off.")
+        labels = _labels(scanned.rest, size)
+
+    names, parties = zip(*map(_name_and_party, labels[:size]), strict=True)
+    title = tidy(_name_and_party(labels[size])[0]) if len(labels) > size else None
+    names_shown, seats = told_apart(names, range(1, size + 1)), int(header["seats"])
+    profile = RankedProfile.from_cast(names_shown, scanned.cast, scanned.weights, seats=seats, title=title)
+    if any(parties):
+        profile = profile.with_attributes({"party": parties})
+    if title is None:
+        profile = profile.noting(
+            Note("no-title", f"There is no title; '{names[-1]}' was read as a candidate.")
+        )
+    if extra := len(labels[size + 1 :]):
+        profile = profile.noting(Note("extra-lines", f"Ignored after the title: {counted(extra, 'line')}."))
+
+    withdrawn = sorted({int(id_) for id_ in re.findall(r"-(\d+)", re.sub("#.*", "", header["withdrawn"]))})
+    if stray := [id_ for id_ in withdrawn if not 1 <= id_ <= size]:
+        remedy = f"The candidates are numbered from 1 to {size}."
+        raise InputError(
+            f"there is no candidate {stray[0]} to withdraw", remedy, line=source.line_at(header.end())
+        )
+    return profile.without(profile.names(id_ - 1 for id_ in withdrawn)) if withdrawn else profile
+
+
+def _labels(rest: str, size: int) -> list[str]:
+    """The names and then the title: one a line, or several to a line where there are too few lines."""
+    lines = [_PREFLIB_NAME.sub("", line).strip(" \t,") for line in rest.split("\n")]
+    labels = [line for line in lines if line and not line.startswith("#")]
+    if len(labels) < size and (lines[0] or len(labels) == 1):
+        words = [match[0] for match in re.finditer(rf"{_QUOTED}|[^\s,]+", " ".join(labels))]
+        if lines[0] or all(word.startswith('"') for word in words):
+            labels = words
+    if len(labels) < size:
+        problem = f"the header promises {counted(size, 'candidate')} and the file names {len(labels)}"
+        raise InputError(problem, "The file may be cut off. After the lone 0, give one name a line.")
+    return labels
+
+
+def _name_and_party(label: str) -> tuple[str, str]:
+    """Unquote a label, again if a spreadsheet doubled its quotes."""
+    match = _NAME_AND_PARTY.fullmatch(label.strip())
+    if not match:
+        return label, ""
+    name, party = (part.replace('""', '"') for part in match.groups(""))
+    return (name, party) if party else _name_and_party(name)

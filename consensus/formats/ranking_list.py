@@ -1,0 +1,19 @@
+"""Someone's ranking as a file: one name a line, best first."""
+
+from consensus.errors import InputError
+from consensus.formats.source import FilePath, Source
+from consensus.profile import Profile
+
+
+def read_ranking(path: FilePath, profile: Profile, encoding: str | None = None) -> tuple[str, ...]:
+    source = Source.load(path, encoding)
+    lines: dict[int, int] = {}
+    for line, text in enumerate(source.text.split("\n"), 1):
+        with source.blamed(line):
+            names = profile.roster.split(text)  # a spreadsheet quotes a name that has a comma
+            if not names:
+                continue
+            number = profile.roster.number(names[0] if len(names) == 1 else text)
+            if lines.setdefault(number, line) != line:
+                raise InputError(f"'{names[0]}' is also on line {lines[number]}", "Name each candidate once.")
+    return profile.names(lines)

@@ -1,0 +1,39 @@
+"""What a reader or a rule assumed or repaired, and the wording that notes share."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+
+class Note(NamedTuple):
+    """One thing that the user should know: a stable `code` for programs and a `text` for people."""
+
+    code: str
+    text: str
+
+
+def figure(value: int | Fraction, decimals: int = 5, *, pad: bool = False) -> str:
+    """An exact number for people, however large; `pad` keeps trailing zeros.
+
+    >>> figure(Fraction(24691, 2)), figure(7, 2, pad=True)
+    ('12,345.5', '7.00')
+    """
+    whole, rest = divmod(round(abs(value) * 10**decimals), 10**decimals)
+    digits = f"{rest:0{decimals}}"[:decimals]
+    text = f"{'-' if value < 0 else ''}{whole:,}.{digits if pad else digits.rstrip('0')}"
+    return text.rstrip(".")
+
+
+def counted(amount: int | Fraction, noun: str) -> str:
+    """An amount with its noun, such as "1 seat" or "2,500 ballots"."""
+    return f"{figure(amount)} {noun}{'' if amount == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    """Names as running text, cut short where there are many.
+
+    >>> listed("ABC"), listed("ABCDE", most=3)
+    ('A, B and C', 'A, B and 3 others')
+    """
+    shown = [*names[: most - 1], f"{len(names) - most + 1:,} others"] if len(names) > most else names
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -1,0 +1,89 @@
+"""Approval ballots."""
+
+import itertools
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from consensus._numbers import Ints, Number
+from consensus.errors import InputError
+from consensus.profile import building
+from consensus.profile.ballots import Cast
+from consensus.profile.base import Profile
+from consensus.profile.weights import exact_weights
+
+
+class Approvers(NamedTuple):
+    """The ballots indexed by candidate."""
+
+    starts: list[int]
+    ballots: Ints
+
+    def of(self, candidate: int) -> Ints:
+        return self.ballots[self.starts[candidate] : self.starts[candidate + 1]]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ApprovalProfile(Profile):
+    """An election in which each ballot is a set of approved candidates."""
+
+    kind = "approval"
+
+    @classmethod
+    def from_sets(
+        cls,
+        ballots: Iterable[Iterable[Any]],
+        *,
+        weights: Iterable[object] | None = None,
+        candidates: building.Candidates = None,
+    ) -> Self:
+        """A profile from each voter's approved candidates, or from a dict of such ballots to weights.
+
+        >>> ApprovalProfile.from_sets([{"Ash", "Elm"}, {"Elm"}, {"Elm"}]).listed()
+        [(2, ['Elm']), (1, ['Ash', 'Elm'])]
+        """
+        sets, exact = building.weighed(ballots, weights)
+        starts, items = building.flattened(sets)
+        names, entries = building.numbered(items, candidates)
+        return cls.from_cast(names, Cast(starts, entries), exact)
+
+    @classmethod
+    def from_matrix(
+        cls,
+        matrix: Iterable[Any],
+        *,
+        weights: Iterable[object] | None = None,
+        candidates: building.Candidates = None,
+    ) -> Self:
+        """A profile from a table with a row for each voter, in which 1 approves and 0 does not."""
+        names, table = building.table_of(matrix, candidates)
+        approves = table == 1
+        if not (approves | (table == 0) | np.isnan(table)).all():
+            raise InputError(
+                "the table holds more than 0 and 1", "For scores, use RankedProfile.from_scores."
+            )
+        return cls.from_cast(names, building.marked(approves), exact_weights(weights, len(table)))
+
+    @cached_property
+    def approvers(self) -> Approvers:
+        entries = self.ballots.entries
+        sizes = np.bincount(entries, minlength=len(self.candidates))
+        return Approvers([0, *np.cumsum(sizes).tolist()], self.ballots.owners[entries.argsort(kind="stable")])
+
+    @cached_property
+    def support(self) -> Ints:
+        """For each candidate, the sum of `counts` over the ballots that approve them."""
+        support = np.zeros(len(self.candidates), self.counts.dtype)
+        np.add.at(support, self.ballots.entries, np.repeat(self.counts, self.ballots.lengths))
+        return support
+
+    def listed(self, ballots: Iterable[int] | None = None) -> list[tuple[Number, list[str]]]:
+        """The distinct ballots, or some of them, as (weight, names): heaviest first, never as cast."""
+        entries, counts = self.ballots.entries.tolist(), self.counts.tolist()
+        spans = list(itertools.pairwise(self.ballots.starts.tolist()))
+        chosen = range(len(spans)) if ballots is None else ballots
+        rows = sorted((-counts[ballot], entries[slice(*spans[ballot])]) for ballot in chosen)
+        return [(self.votes(-count), list(self.names(approved))) for count, approved in rows]

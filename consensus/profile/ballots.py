@@ -1,0 +1,167 @@
+"""Ballots as flat arrays, and the step from ballots as cast to distinct, tidy ones."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from consensus._jit import kernel
+from consensus._numbers import Flags, Ints, index_type
+
+_HASH_MULTIPLIER = 2_654_435  # odd, and small enough that no product overflows
+_HASH_BITS = 40
+
+
+class Ballots(NamedTuple):
+    """Ballot `b` lists the candidates `entries[starts[b]:starts[b + 1]]`, best first.
+
+    `places` gives, for each entry, how many its ballot puts strictly above it. It is empty where
+    that says nothing: on approval ballots, and when no ranked ballot has equal ranks.
+    """
+
+    starts: Ints
+    entries: Ints
+    places: Ints
+
+    @property
+    def size(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.starts.astype(np.int64))
+
+    @property
+    def owners(self) -> Ints:
+        """The ballot that each entry belongs to."""
+        return np.repeat(np.arange(self.size, dtype=np.uint32), self.lengths)
+
+
+class Cast(NamedTuple):
+    """Ballots as cast, which may repeat a candidate or one another.
+
+    `tiers` never falls along a ballot, and equal values are equal ranks; it is empty if there are none.
+    """
+
+    starts: Ints
+    entries: Ints
+    tiers: Ints = np.empty(0, np.uint16)
+
+    def keeping(self, kept: Flags) -> "Cast":
+        """These ballots with only some of their entries."""
+        starts = np.concatenate([[0], np.cumsum(kept)])[self.starts]
+        return Cast(starts, self.entries[kept], self.tiers[kept] if len(self.tiers) else self.tiers)
+
+
+class Merged(NamedTuple):
+    ballots: Ballots
+    weights: Ints
+    repaired_weight: int  # of the ballots that named a candidate twice
+
+
+def merge(cast: Cast, weights: Ints, candidates: int, *, ordered: bool) -> Merged:
+    """Distinct ballots and their weights. A repeated candidate keeps their first place."""
+    if not weights.all():
+        cast = cast.keeping(np.repeat(weights > 0, np.diff(cast.starts)))
+        cast, weights = cast._replace(starts=np.r_[0, cast.starts[1:][weights > 0]]), weights[weights > 0]
+    dtype = index_type(candidates)
+    starts, entries = cast.starts.astype(np.uint32), cast.entries.astype(dtype)
+    opens_tier = _tier_openings(cast, ordered)
+    if len(opens_tier):
+        entries = _sorted_within_tiers(entries, opens_tier, candidates)
+    has_ties = ordered and len(opens_tier) > 0
+    ballots = Ballots(starts, entries, np.zeros(len(entries) if has_ties else 0, dtype))
+
+    becomes, repaired = np.empty(ballots.size, np.uint32), np.zeros(ballots.size, np.bool_)
+    table = np.full(1 << (2 * ballots.size).bit_length(), -1, np.int32)
+    distinct = _merge_in_place(ballots, opens_tier, np.full(candidates, -1), table, becomes, repaired)
+    merged_weights = np.zeros(distinct, weights.dtype)
+    np.add.at(merged_weights, becomes, weights)
+
+    used = int(starts[distinct])
+    ballots = Ballots(*map(_frozen, ballots, [distinct + 1, used, used]))
+    if has_ties and not _any_equal_ranks(ballots):  # a repair removed the only tie
+        ballots = ballots._replace(places=_frozen(ballots.places, 0))
+    return Merged(ballots, _frozen(merged_weights, distinct), int(weights[repaired].sum()))
+
+
+def _frozen(array: Ints, size: int) -> Ints:
+    array = array if size >= len(array) else array[:size].copy()
+    array.flags.writeable = False
+    return array
+
+
+def _tier_openings(cast: Cast, ordered: bool) -> Flags:
+    """Which entries open a tier; empty if all do. An approval ballot is one tier."""
+    if ordered and not len(cast.tiers):
+        return np.empty(0, np.bool_)
+    opens = np.zeros(len(cast.entries) + 1, np.bool_)
+    opens[cast.starts] = True
+    if ordered:
+        opens[1:-1] |= cast.tiers[1:] != cast.tiers[:-1]
+    return opens[:0] if opens.all() else opens[:-1]
+
+
+def _sorted_within_tiers(entries: Ints, opens_tier: Flags, candidates: int) -> Ints:
+    keys = np.cumsum(opens_tier)
+    keys *= candidates
+    keys += entries
+    keys.sort()
+    keys %= candidates
+    return keys.astype(entries.dtype)
+
+
+def _any_equal_ranks(ballots: Ballots) -> bool:
+    lengths = ballots.lengths
+    return bool(ballots.places.sum() < (lengths * (lengths - 1) // 2).sum())
+
+
+@kernel(steps=lambda ballots, *_: 3 * len(ballots.entries) + 8 * ballots.size)
+def _merge_in_place(
+    ballots: Ballots, opens_tier: Flags, seen_on: Ints, table: Ints, becomes: Ints, repaired: Flags
+) -> int:
+    """Move the distinct ballots to the front, without repeated entries, and return their number.
+
+    Ballot `b` turns into number `becomes[b]`. `table` is an empty hash table of distinct ballots.
+    """
+    starts, entries, places = ballots
+    distinct = read = kept = 0
+    for ballot in range(len(becomes)):
+        start = write = tier_start = kept
+        stop, code = starts[ballot + 1], 1
+        for entry in range(read, stop):
+            candidate = entries[entry]
+            if len(places) and opens_tier[entry]:
+                tier_start = write
+            if seen_on[candidate] == ballot:
+                repaired[ballot] = True
+                continue
+            seen_on[candidate] = ballot
+            entries[write] = candidate
+            if len(places):
+                places[write] = tier_start - start
+            code = (code + candidate + tier_start - start) * _HASH_MULTIPLIER % (1 << _HASH_BITS)
+            write += 1
+        read = stop
+
+        slot = (code ^ code >> _HASH_BITS // 2) & (len(table) - 1)
+        while table[slot] >= 0 and not _equals(ballots, table[slot], start, write):
+            slot = (slot + 1) & (len(table) - 1)
+        if table[slot] < 0:
+            table[slot] = distinct
+            distinct += 1
+            starts[distinct] = kept = write
+        becomes[ballot] = table[slot]
+    return distinct
+
+
+def _equals(ballots: Ballots, ballot: int, start: int, stop: int) -> bool:
+    starts, entries, places = ballots
+    shift = start - starts[ballot]
+    if starts[ballot + 1] + shift != stop:
+        return False
+    for entry in range(start, stop):
+        if entries[entry] != entries[entry - shift]:
+            return False
+        if len(places) and places[entry] != places[entry - shift]:
+            return False
+    return True

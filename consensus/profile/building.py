@@ -1,0 +1,107 @@
+"""Ballots from Python's lists, sets and dicts, and from numpy arrays."""
+
+import itertools
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from consensus._numbers import Flags, Ints
+from consensus.errors import InputError
+from consensus.names import Roster, tidy
+from consensus.profile.ballots import Cast
+from consensus.profile.weights import Weights, exact_weights
+
+# Names, or how many there are of candidates that go by the numbers from 0.
+Candidates: TypeAlias = Iterable[object] | int | None
+
+GROUPS = (list, tuple, set, frozenset, np.ndarray)
+
+
+def weighed(ballots: Iterable[Any], weights: Iterable[object] | None) -> tuple[Collection[Any], Weights]:
+    """The ballots and their weights, which a dict of ballots holds as its values."""
+    if isinstance(ballots, Mapping):
+        if weights is not None:
+            raise InputError("a dict of ballots already has weights", "Leave out `weights`.")
+        ballots, weights = list(ballots), ballots.values()
+    if not isinstance(ballots, np.ndarray):
+        ballots = list(ballots)
+    if any(isinstance(ballot, str) or not isinstance(ballot, Collection) for ballot in _sample(ballots)):
+        raise InputError("a ballot must be a collection of candidates", "Write ['Ash'] for 'Ash'.")
+    return ballots, exact_weights(weights, len(ballots))
+
+
+def _sample(ballots: Collection[Any]) -> Iterable[Any]:
+    """One ballot of each type."""
+    if isinstance(ballots, np.ndarray) and not ballots.dtype.hasobject:
+        return ballots[:1]
+    return dict(zip(map(type, ballots), ballots, strict=True)).values()
+
+
+def given_names(candidates: Iterable[object] | int) -> list[str]:
+    if isinstance(candidates, int | np.integer):
+        return [str(number) for number in range(candidates)]
+    return [tidy(name) for name in candidates]
+
+
+def flattened(ballots: Collection[Any]) -> tuple[Ints, Ints | list[Any]]:
+    """Where each ballot starts, and all their items."""
+    if isinstance(ballots, np.ndarray) and ballots.ndim == 2 and ballots.dtype.kind in "iu":
+        return np.arange(len(ballots) + 1) * ballots.shape[1], ballots.ravel()
+    starts = np.fromiter(itertools.accumulate(map(len, ballots), initial=0), np.int64)
+    return starts, list(itertools.chain.from_iterable(ballots))
+
+
+def numbered(items: Ints | list[Any], candidates: Candidates) -> tuple[list[str], Ints]:
+    """The candidates' names, and each item as a position among them.
+
+    Candidates that only the ballots name are sorted, so that no voter sets the tie-break order.
+    """
+    if isinstance(items, np.ndarray):
+        lowest, highest = int(items.min(initial=0)), int(items.max(initial=-1))
+        names = given_names(highest + 1 if candidates is None else candidates)
+        if lowest < 0 or highest >= len(names):
+            stray = lowest if lowest < 0 else highest
+            raise InputError(f"there is no candidate {stray}", f"Number them from 0 to {len(names) - 1}.")
+        return names, items
+    distinct = set(items)
+    all_integers = all(isinstance(item, int | np.integer) for item in distinct)
+    if candidates is None:
+        names = given_names(sorted(distinct)) if all_integers else sorted(set(given_names(distinct)))
+    else:
+        names = given_names(candidates)
+        if all_integers and not any(name.isdigit() for name in names):
+            return numbered(np.array(items, np.int64), names)
+    roster = Roster(names)
+    number = {item: roster.number(item) for item in sorted(distinct, key=str)}
+    return names, np.fromiter(map(number.__getitem__, items), np.uint32, len(items))
+
+
+def table_of(rows: Iterable[Any], candidates: Candidates) -> tuple[list[str], Ints]:
+    """Rows of numbers, or dicts of them by name, as a voters × candidates table with NaN in its gaps."""
+    rows = rows if isinstance(rows, np.ndarray) else list(rows)
+    if not isinstance(rows, np.ndarray) and all(isinstance(row, Mapping) for row in rows):
+        starts, keys = flattened(rows)
+        names, columns = numbered(keys, candidates)
+        table = np.full((len(rows), len(names)), None)
+        table[np.repeat(np.arange(len(rows)), np.diff(starts)), columns] = [
+            v for r in rows for v in r.values()
+        ]
+        rows = table
+    else:
+        names = None
+    try:
+        table = np.asarray(rows)
+        table = table if table.dtype.kind in "biuf" else table.astype(float)
+        width = np.size(table, 1)
+    except (ValueError, TypeError, IndexError):
+        raise InputError("the ballots are not a table of numbers", "Give each voter a full row.") from None
+    names = names or given_names(width if candidates is None else candidates)
+    if table.shape[1:] != (len(names),):
+        raise InputError(f"the table has {width} columns for {len(names)} candidates", "Give one for each.")
+    return names, table
+
+
+def marked(marks: Flags) -> Cast:
+    """The ballots that list each row's marked columns."""
+    return Cast(np.r_[0, np.cumsum(marks.sum(axis=1))], np.nonzero(marks)[1])

@@ -1,0 +1,168 @@
+"""Ranked ballots, which may be short and may have equal ranks."""
+
+import dataclasses
+import itertools
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, Self, TypeAlias
+
+import numpy as np
+
+from consensus._numbers import Ints, Number
+from consensus.errors import InputError
+from consensus.notes import Note, counted
+from consensus.profile import building
+from consensus.profile.ballots import Cast
+from consensus.profile.base import Profile
+from consensus.profile.disagreement import disagreement_by_ballot, disagreement_by_pair
+from consensus.profile.pairwise import MOST_PAIRED, count_pairs
+from consensus.profile.weights import exact_weights
+
+Unranked: TypeAlias = Literal["last", "ignore"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RankedProfile(Profile):
+    """An election in which each ballot is an order.
+
+    A candidate left off a ballot is below all those on it (`unranked="last"`), or is compared with
+    none of them (`"ignore"`).
+    """
+
+    kind = "ranked"
+
+    unranked: Unranked = "last"
+
+    def __post_init__(self) -> None:
+        if self.unranked not in ("last", "ignore"):
+            raise InputError(f"unranked is '{self.unranked}'", "Choose 'last' or 'ignore'.")
+
+    @classmethod
+    def from_orders(
+        cls,
+        orders: Iterable[Iterable[Any]],
+        *,
+        weights: Iterable[object] | None = None,
+        candidates: building.Candidates = None,
+        unranked: Unranked = "last",
+    ) -> Self:
+        """A profile from orders, best first, or from a dict of orders to weights.
+
+        A set or list inside an order is an equal rank. In an integer array, candidates count from 0.
+
+        >>> RankedProfile.from_orders({("Elm", "Ash"): 2.5, ("Fir", ("Ash", "Elm")): 1}).listed()
+        [(Fraction(5, 2), [['Elm'], ['Ash']]), (1, [['Fir'], ['Ash', 'Elm']])]
+        """
+        ballots, exact = building.weighed(orders, weights)
+        starts, items = building.flattened(ballots)
+        tiers = np.empty(0, np.int64)
+        if isinstance(items, list):
+            if any(issubclass(kind, Set | Mapping) for kind in set(map(type, ballots))):
+                raise InputError("a set or a dict has no order", "Give lists, or use from_ranks.")
+            if any(issubclass(kind, building.GROUPS) for kind in set(map(type, items))):
+                groups = [item if isinstance(item, building.GROUPS) else [item] for item in items]
+                tier_starts, items = building.flattened(groups)
+                starts, tiers = tier_starts[starts], np.repeat(np.arange(len(groups)), np.diff(tier_starts))
+        names, entries = building.numbered(items, candidates)
+        return cls.from_cast(names, Cast(starts, entries, tiers), exact, unranked=unranked)
+
+    @classmethod
+    def from_ranks(
+        cls,
+        ranks: Iterable[Any],
+        *,
+        weights: Iterable[object] | None = None,
+        candidates: building.Candidates = None,
+        unranked: Unranked = "last",
+    ) -> Self:
+        """A profile from each voter's row or dict of ranks. Low is best; None and NaN are gaps."""
+        names, table = building.table_of(ranks, candidates)
+        order = np.argsort(table, axis=1, kind="stable")
+        values = np.take_along_axis(table, order, axis=1)
+        given = ~np.isnan(values)
+        cast = Cast(np.r_[0, np.cumsum(given.sum(axis=1))], order[given], values[given])
+        return cls.from_cast(names, cast, exact_weights(weights, len(table)), unranked=unranked)
+
+    @classmethod
+    def from_scores(
+        cls,
+        scores: Iterable[Any],
+        *,
+        weights: Iterable[object] | None = None,
+        candidates: building.Candidates = None,
+        unranked: Unranked = "ignore",
+    ) -> Self:
+        """A profile from each voter's row or dict of scores. High is best; a gap was not seen.
+
+        >>> RankedProfile.from_scores([{"Ash": 7.5, "Elm": 9}, {"Fir": 0, "Ash": 0}]).listed()
+        [(1, [['Ash', 'Fir']]), (1, [['Elm'], ['Ash']])]
+        """
+        names, table = building.table_of(scores, candidates)
+        ranks = -table if table.dtype.kind == "f" else ~table  # ~ cannot overflow
+        return cls.from_ranks(ranks, weights=weights, candidates=names, unranked=unranked)
+
+    def with_unranked(self, unranked: Unranked) -> Self:
+        return dataclasses.replace(self, unranked=unranked)
+
+    @property
+    def has_ties(self) -> bool:
+        return len(self.ballots.places) > 0
+
+    @cached_property
+    def pair_counts(self) -> Ints:
+        """`pairwise`, in the units of `counts`."""
+        if len(self.candidates) > MOST_PAIRED:
+            raise InputError(
+                f"comparing every pair of {len(self.candidates):,} candidates would take too much memory",
+                f"The limit is {MOST_PAIRED:,}; borda, stv and ear have none.",
+            )
+        pairs = count_pairs(self.ballots, self.counts, len(self.candidates), self.unranked == "last")
+        pairs.flags.writeable = False
+        return pairs
+
+    @cached_property
+    def pairwise(self) -> Ints:
+        """`pairwise[a, b]` is the weight of the ballots that put `a` strictly above `b`.
+
+        >>> RankedProfile.from_orders([[0, 1], [0, 1], [1, 0]]).pairwise.tolist()
+        [[0, 2], [1, 0]]
+        """
+        if self.scale == 1:
+            return self.pair_counts
+        votes: Ints = np.frompyfunc(self.votes, 1, 1)(self.pair_counts)
+        return votes
+
+    def disagreement(self, order: Ints) -> Number:
+        """The weight, over all pairs, of the ballots that prefer the one whom `order` puts lower."""
+        size = len(self.candidates)
+        if "pair_counts" in vars(self) or size * size <= min(len(self.ballots.entries), MOST_PAIRED**2):
+            return self.votes(disagreement_by_pair(self.pair_counts, order, self.total))
+        counts = self.counts_for(size * size)
+        return self.votes(disagreement_by_ballot(self.ballots, counts, order, self.unranked == "last"))
+
+    @cached_property
+    def unranked_notes(self) -> tuple[Note, ...]:
+        """How the candidates left off a ballot are treated, wherever any are."""
+        short = self.weight_of(self.ballots.lengths < len(self.candidates))
+        if not short:
+            return ()
+        treatment, other = {
+            "last": ("count as tied below those on the ballot", "ignore"),
+            "ignore": ("are not compared on that ballot", "last"),
+        }[self.unranked]
+        text = f"Candidates are left off {counted(short, 'ballot')}. They {treatment}"
+        return (Note(f"unranked-{self.unranked}", f"{text} (--unranked {other} changes this)."),)
+
+    def listed(self) -> list[tuple[Number, list[list[str]]]]:
+        """The distinct ballots as (weight, tiers): heaviest first, never as cast."""
+        entries = self.ballots.entries.tolist()
+        places = self.ballots.places.tolist() or range(len(entries))
+
+        def tiers(start: int, stop: int) -> list[list[int]]:
+            runs = itertools.groupby(range(start, stop), places.__getitem__)
+            return [[entries[entry] for entry in run] for _, run in runs]
+
+        ballots = itertools.starmap(tiers, itertools.pairwise(self.ballots.starts.tolist()))
+        rows = sorted(zip((-self.counts).tolist(), ballots, strict=True))
+        return [(self.votes(-count), [list(self.names(tier)) for tier in ballot]) for count, ballot in rows]

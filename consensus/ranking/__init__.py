@@ -1,0 +1,1 @@
+"""Rules that turn ranked ballots into one ranking."""

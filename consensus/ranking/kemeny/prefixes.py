@@ -1,0 +1,195 @@
+"""Every order within a given cost, in tie-break order, by extending prefixes in exact arithmetic.
+
+Under a certificate, an order's cost is the bound plus its *slack*: the reduced margins that it
+reverses, and the prices of the cycles of which it keeps only one arc. Slack only grows along a prefix,
+so a good certificate leaves few prefixes to try. With none, this is the dynamic program over subsets.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from consensus._jit import kernel
+from consensus._numbers import Flags, Ints, exact_type
+from consensus.ranking.kemeny.triangles import Certificate
+from consensus.ties import Outcome
+
+_FOUND, _PAUSED, _DONE = range(3)
+_WORD = 62
+_MEMO_SIZES = (251, 4093, 65521)  # primes, for few, some and many candidates
+
+
+class _Problem(NamedTuple):
+    """`reduced` and `against` describe the unplaced, and change as the prefix does."""
+
+    margins: Ints
+    reduced: Ints
+    against: Ints  # the slack of placing each candidate next, cycles aside
+    lead: Ints  # each candidate's summed margins over the unplaced
+    cycle_starts: Ints  # by candidate, the cycles through them: to `second`, to `third`, and back
+    second: Ints
+    third: Ints
+    prices: Ints
+
+
+class _Path(NamedTuple):
+    """By depth, but for `placed` and `members`, which are the prefix as flags and as a bit set."""
+
+    chosen: Ints
+    untried: Ints
+    slack: Ints
+    fruitful: Flags
+    placed: Flags
+    members: Ints
+    memo_members: Ints  # a hash table of sets that are not worth reaching again with `memo_slack` or more
+    memo_slack: Ints
+
+
+class Prefixes:
+    """With `top`, only one order is given for each set that can hold the first `top` places."""
+
+    def __init__(self, margins: Ints, certificate: Certificate | None, top: int) -> None:
+        size = len(margins)
+        no_prices = Certificate(1, 0, np.empty((0, 3), np.int64), np.empty(0, np.int64))
+        self._scale, self._scaled_bound, cycles, prices = certificate or no_prices
+        dtype = exact_type(int(abs(margins).sum()) * self._scale + 8 * int(prices.sum()))
+        first, second, third = (
+            np.roll(cycles, -turn, axis=1).reshape(-1).astype(np.int64) for turn in range(3)
+        )
+        prices, reduced = np.repeat(prices.astype(dtype), 3), margins.astype(dtype) * self._scale
+        np.subtract.at(reduced.reshape(-1), first * size + second, prices)
+        np.add.at(reduced.reshape(-1), second * size + first, prices)
+        by_first = np.argsort(first.astype(np.uint16), kind="stable")
+        self._problem = _Problem(
+            margins,
+            reduced,
+            against=np.maximum(reduced, 0).sum(axis=0),
+            lead=margins.sum(axis=1),
+            cycle_starts=np.searchsorted(first[by_first], np.arange(size + 1)),
+            second=second[by_first].astype(np.uint16),
+            third=third[by_first].astype(np.uint16),
+            prices=prices[by_first],
+        )
+        words, memo = size // _WORD + 1, _MEMO_SIZES[(size > 8) + (12 < size < 64)]
+        self._path = _Path(
+            chosen=np.zeros(size, np.uint16),
+            untried=np.zeros(size + 1, np.int64),
+            slack=np.zeros(size + 1, dtype),
+            fruitful=np.zeros(size + 1, np.bool_),
+            placed=np.zeros(size, np.bool_),
+            members=np.zeros(words, np.int64),
+            memo_members=np.zeros(memo * words, np.int64),
+            memo_slack=np.zeros(memo, dtype),
+        )
+        self._top, self._depth = top, 0
+        self.done, self.steps = False, 0
+
+    def next(self, most: int, steps: int) -> tuple[Outcome, int] | None:
+        """The next order that costs at most `most`, and its cost, if one turns up within so many steps.
+
+        Orders that one move would improve are skipped. `most` may fall between calls, but never rise.
+        """
+        allowed = max(-1, most * self._scale - self._scaled_bound)
+        ending, self._depth, taken = _extend(
+            self._problem, self._path, self._depth, allowed, self._top, steps
+        )
+        self.steps, self.done = self.steps + taken, ending == _DONE
+        if ending != _FOUND:
+            return None
+        return tuple(self._path.chosen.tolist()), (
+            self._scaled_bound + int(self._path.slack[-1])
+        ) // self._scale
+
+
+@kernel(steps=lambda problem, path, depth, allowed, top, steps: min(steps, 20 * len(path.chosen) ** 2))
+def _extend(
+    problem: _Problem, path: _Path, depth: int, allowed: int, top: int, steps: int
+) -> tuple[int, int, int]:
+    """Go on depth first. Returns why it stopped, at what depth, and the steps taken."""
+    chosen, untried, slack, fruitful, _, _, _, _ = path
+    size, taken = len(chosen), 0
+    while taken < steps:
+        taken += 3 * size + len(problem.prices) // size
+        candidate = _next_candidate(problem, path, depth, allowed)
+        if candidate == size:
+            if depth == 0:
+                return _DONE, depth, taken
+            if depth <= top or not fruitful[depth]:
+                _remember(path, slack[depth])
+            depth -= 1
+            fruitful[depth] |= fruitful[depth + 1]
+            _place(problem, path, chosen[depth], -1)
+            continue
+        chosen[depth], untried[depth] = candidate, candidate + 1
+        slack[depth + 1] = slack[depth] + _place(problem, path, candidate, 1)
+        depth += 1
+        dead = slack[depth] > allowed or _remembered(path, slack[depth])
+        untried[depth], fruitful[depth] = size if dead else 0, depth == size and not dead
+        if fruitful[depth]:
+            for later in range(top if top else size, size):
+                untried[later] = size
+            return _FOUND, depth, taken
+    return _PAUSED, depth, taken
+
+
+def _next_candidate(problem: _Problem, path: _Path, depth: int, allowed: int) -> int:
+    """The first untried one who is affordable here, and would gain neither by moving up nor by going last."""
+    room = allowed - path.slack[depth]
+    for candidate in range(path.untried[depth], len(path.placed)):
+        if path.placed[candidate] or problem.against[candidate] > room or problem.lead[candidate] < 0:
+            continue
+        row, position = problem.margins[candidate], depth
+        gain = row[candidate]
+        while position > 0 and gain <= 0:
+            position -= 1
+            gain += row[path.chosen[position]]
+        if gain <= 0:
+            return candidate
+    return len(path.placed)
+
+
+def _place(problem: _Problem, path: _Path, candidate: int, direction: int) -> int:
+    """Append a candidate to the prefix (`direction` 1) and return the added slack, or take that back (−1)."""
+    margins, reduced, against, lead, cycle_starts, seconds, thirds, prices = problem
+    added = against[candidate]
+    path.placed[candidate] = direction > 0
+    path.members[candidate // _WORD] ^= 1 << candidate % _WORD
+    own_margins, own_reduced = margins[candidate], reduced[candidate]
+    for rival in range(len(lead)):
+        if not path.placed[rival]:
+            lead[rival] += direction * own_margins[rival]
+            against[rival] -= direction * max(own_reduced[rival], 0)
+    for cycle in range(cycle_starts[candidate], cycle_starts[candidate + 1]):
+        second, third = seconds[cycle], thirds[cycle]
+        if not (path.placed[second] or path.placed[third]):
+            # The cycle now costs its price unless `second` comes before `third`.
+            before = reduced[second][third]
+            after = before + direction * prices[cycle]
+            reduced[second][third], reduced[third][second] = after, -after
+            against[third] += max(after, 0) - max(before, 0)
+            against[second] += max(-after, 0) - max(-before, 0)
+            added += max(-before, 0) - max(-after, 0)
+    return added
+
+
+def _memo_slot(path: _Path) -> int:
+    slot = 0
+    for word in path.members:
+        slot = (slot * 31 + word) % len(path.memo_slack)
+    return slot
+
+
+def _remembered(path: _Path, slack: int) -> bool:
+    slot, words = _memo_slot(path), len(path.members)
+    for word in range(words):
+        if path.memo_members[slot * words + word] != path.members[word]:
+            return False
+    return path.memo_slack[slot] <= slack
+
+
+def _remember(path: _Path, slack: int) -> None:
+    if not _remembered(path, slack):
+        slot, words = _memo_slot(path), len(path.members)
+        path.memo_slack[slot] = slack
+        for word in range(words):
+            path.memo_members[slot * words + word] = path.members[word]

@@ -1,0 +1,58 @@
+"""What was understood from a file."""
+
+from typing import Any
+
+from consensus.notes import Note, counted, figure
+from consensus.profile import ApprovalProfile, Profile, RankedProfile
+from consensus.profile.base import json_number
+from consensus.report.layout import page, sentence, table
+from consensus.report.text import basis
+
+
+def election_as_dict(profile: Profile, *, with_ballots: bool) -> dict[str, Any]:
+    keys = {
+        "kind": profile.kind,
+        "title": profile.title,
+        "seats": profile.seats,
+        "distinct_ballots": profile.ballots.size,
+        "attributes": {
+            name: dict(zip(profile.candidates, v, strict=True)) for name, v in profile.attributes.items()
+        },
+    }
+    if with_ballots and isinstance(profile, RankedProfile | ApprovalProfile):
+        keys["ballots"] = [[json_number(weight), ballot] for weight, ballot in profile.listed()]
+    return keys | profile.header(_notes(profile), {})
+
+
+def election_as_text(profile: Profile, width: int, *, with_ballots: bool) -> str:
+    lengths = profile.ballots.lengths
+    span = " to ".join(map(figure, sorted({int(lengths.min()), int(lengths.max())})))
+    facts = [f"{counted(profile.ballots.size, 'distinct ballot')}, listing {span} of the candidates."]
+    if isinstance(profile, RankedProfile) and profile.has_ties:
+        facts.append("Some have equal ranks.")
+    if profile.seats:
+        facts.append(f"The file gives {counted(profile.seats, 'seat')}.")
+    rows = [
+        ("Candidate", *profile.attributes),
+        *zip(profile.candidates, *profile.attributes.values(), strict=True),
+    ]
+    return page(
+        basis(profile, _notes(profile), width),
+        sentence(" ".join(facts), width),
+        table(rows, "<" * len(rows[0])),
+        table([("Voters", "Ballot"), *_ballot_rows(profile)], "><") if with_ballots else [],
+    )
+
+
+def _notes(profile: Profile) -> tuple[Note, ...]:
+    return profile.notes + (profile.unranked_notes if isinstance(profile, RankedProfile) else ())
+
+
+def _ballot_rows(profile: Profile) -> list[tuple[str, str]]:
+    if isinstance(profile, RankedProfile):
+        ballots = [(weight, " > ".join(map(" = ".join, tiers))) for weight, tiers in profile.listed()]
+    else:
+        ballots = [
+            (weight, "; ".join(names)) for weight, names in ApprovalProfile.required(profile, "info").listed()
+        ]
+    return [(figure(weight), text or "(blank)") for weight, text in ballots]

@@ -1,0 +1,249 @@
+"""What rules and testers return. `to_dict()` gives the JSON that the command prints."""
+
+import html
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from consensus._numbers import Ints, Number
+from consensus.notes import Note, counted, listed
+from consensus.profile import ApprovalProfile, Profile, RankedProfile
+from consensus.profile.base import json_number
+from consensus.ties import Tied
+
+Status: TypeAlias = Literal["optimal", "bounded", "counted"]
+Names: TypeAlias = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A group of voters that deserves `level` seats, all of whom approve `candidates`, and is let down."""
+
+    level: int
+    candidates: Names
+    voters: Number
+    shortfall: str
+    profile: ApprovalProfile = field(repr=False, compare=False)
+    group: Ints = field(repr=False, compare=False)
+
+    @property
+    def ballots(self) -> list[tuple[Number, list[str]]]:
+        return self.profile.listed(self.group.tolist())
+
+    def __str__(self) -> str:
+        return (
+            f"A group of {counted(self.voters, 'voter')}, enough for {counted(self.level, 'seat')}, "
+            f"all approve {listed(self.candidates)}, yet {self.shortfall}."
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "level": self.level,
+            "candidates": list(self.candidates),
+            "voters": json_number(self.voters),
+            "ballots": [[json_number(weight), names] for weight, names in self.ballots],
+        }
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether a committee satisfies an axiom: None if time ran out. It is true only if the axiom holds."""
+
+    axiom: str
+    holds: bool | None
+    witness: Witness | None = None
+
+    def __bool__(self) -> bool:
+        return self.holds is True
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"holds": self.holds, "witness": self.witness and self.witness.to_dict()}
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One step of an STV count and the tallies after it, which with `exhausted` add up to the valid votes."""
+
+    action: Literal["first-preferences", "surplus", "exclusion"]
+    candidate: str | None
+    tallies: Mapping[str, Number]
+    exhausted: Number
+    elected: Names
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "action": self.action,
+            "candidate": self.candidate,
+            "tallies": {name: json_number(votes) for name, votes in self.tallies.items()},
+            "exhausted": json_number(self.exhausted),
+            "elected": list(self.elected),
+        }
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Result:
+    """An outcome, with the election and the options that it came from."""
+
+    profile: Profile = field(repr=False)
+    options: Mapping[str, object] = field(default_factory=dict, repr=False)
+    remarks: tuple[Note, ...] = field(default=(), repr=False)
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        """All that was assumed or repaired, in reading and in counting."""
+        return self.profile.notes + self.remarks
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._outcome() | self.profile.header(self.notes, self.options)
+
+    def _outcome(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class RankingAudit(Result):
+    """A strict ranking, best first, measured against the ballots."""
+
+    profile: RankedProfile = field(repr=False)
+    ranking: Names
+
+    @cached_property
+    def order(self) -> Ints:
+        """`ranking`, as positions in the profile's candidates."""
+        return np.array(self.profile.roster.numbers(self.ranking))
+
+    @cached_property
+    def disagreement(self) -> Number:
+        """The weight, over all pairs, of the ballots that prefer the one ranked lower."""
+        return self.profile.disagreement(self.order)
+
+    @property
+    def pd_loss(self) -> Fraction:
+        """`disagreement` as a share of all voters' pairs."""
+        pairs = self.profile.voters * len(self.ranking) * (len(self.ranking) - 1)
+        return Fraction(2 * self.disagreement, pairs or 1)
+
+    def _outcome(self) -> dict[str, Any]:
+        return {
+            "ranking": list(self.ranking),
+            "disagreement": json_number(self.disagreement),
+            "pd_loss": json_number(self.pd_loss),
+        }
+
+    def _repr_html_(self) -> str:
+        return _html_table(f"Disagreement {self.disagreement}", enumerate(self.ranking, 1))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class CommitteeAudit(Result):
+    """A committee, in the candidates' order, and the verdicts on it."""
+
+    committee: Names
+    axioms: Mapping[str, Verdict] = field(default_factory=dict)
+
+    @property
+    def seats(self) -> int:
+        return len(self.committee)
+
+    def _outcome(self) -> dict[str, Any]:
+        return {
+            "seats": self.seats,
+            "committee": list(self.committee),
+            "axioms": {name: verdict.to_dict() for name, verdict in self.axioms.items()},
+        }
+
+    def _repr_html_(self) -> str:
+        verdicts = [(name.upper(), verdict.witness or verdict.holds) for name, verdict in self.axioms.items()]
+        return _html_table(
+            counted(self.seats, "seat"), [*(("Elected", name) for name in self.committee), *verdicts]
+        )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Decision(Result):
+    """What a rule adds to its outcome: how firm it is. `bound` is the best that any outcome could score."""
+
+    rule: str
+    status: Status = "counted"
+    bound: Number | None = None
+    ties: Tied = field(repr=False)
+
+    @property
+    def tied(self) -> bool | None:
+        """Whether another tie-break gives another outcome; None if that was not settled."""
+        return self.ties.verdict
+
+    @property
+    def truncated(self) -> bool:
+        """Whether there may be more tied outcomes than are listed."""
+        return not self.ties.complete
+
+    @property
+    def _listed(self) -> tuple[Names, ...] | None:
+        return tuple(map(self.profile.names, self.ties.outcomes)) if self.options.get("all_tied") else None
+
+    def _decision(self, listed_as: str) -> dict[str, Any]:
+        keys: dict[str, Any] = {"rule": self.rule, "status": self.status, "tied": self.tied}
+        if self.bound is not None:
+            keys["bound"] = json_number(self.bound)
+        if self._listed is not None:
+            keys |= {listed_as: [list(names) for names in self._listed], "truncated": self.truncated}
+        return keys
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Ranking(Decision, RankingAudit):
+    """A consensus ranking. `tiers` are its levels before ties were broken."""
+
+    profile: RankedProfile = field(repr=False)
+    tiers: tuple[Names, ...] = field(repr=False)
+    scores: Mapping[str, Number] | None = field(default=None, repr=False)
+
+    @property
+    def rankings(self) -> tuple[Names, ...] | None:
+        """Every tied ranking, given `all_tied`."""
+        return self._listed
+
+    def _outcome(self) -> dict[str, Any]:
+        keys = (
+            self._decision("rankings") | super()._outcome() | {"tiers": [list(tier) for tier in self.tiers]}
+        )
+        if self.scores is not None:
+            keys["scores"] = {name: json_number(score) for name, score in self.scores.items()}
+        return keys
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Committee(Decision, CommitteeAudit):
+    """An elected committee. A sequential rule gives its `order_elected`, and STV its transcript."""
+
+    score: Number | None = None
+    order_elected: Names | None = field(default=None, repr=False)
+    threshold: Number | None = field(default=None, repr=False)
+    stages: Sequence[Stage] | None = field(default=None, repr=False)
+
+    @property
+    def committees(self) -> tuple[Names, ...] | None:
+        """Every tied committee, given `all_tied`."""
+        return self._listed
+
+    def _outcome(self) -> dict[str, Any]:
+        keys = self._decision("committees") | super()._outcome()
+        if self.score is not None:
+            keys |= {"score": json_number(self.score), "score_exact": str(self.score)}
+        if self.order_elected is not None:
+            keys["order_elected"] = list(self.order_elected)
+        if self.threshold is not None:
+            keys["threshold"] = json_number(self.threshold)
+        if self.stages is not None:
+            keys["stages"] = [stage.to_dict() for stage in self.stages]
+        return keys
+
+
+def _html_table(caption: str, rows: Iterable[Iterable[object]]) -> str:
+    cells = ("".join(f"<td>{html.escape(str(cell))}</td>" for cell in row) for row in rows)
+    return f"<table><caption>{html.escape(caption)}</caption>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"

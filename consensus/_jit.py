@@ -57,13 +57,14 @@ class Kernel(Generic[Arguments, Returned]):
 
     @functools.cached_property
     def _compiled(self) -> Callable[..., Returned]:
-        njit = functools.partial(_numba().njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-        function = _with_callees(self.body, njit(no_cpython_wrapper=True, forceinline=True))
+        function = _with_callees(
+            self.body, functools.partial(_njit, no_cpython_wrapper=True, forceinline=True)
+        )
         compiled: Callable[..., Returned]
         try:
-            compiled = njit(function, cache=True)
+            compiled = _njit(function, cache=True)
         except RuntimeError:  # there is nowhere to write the cache
-            compiled = njit(function)
+            compiled = _njit(function)
         return compiled
 
 
@@ -100,6 +101,10 @@ def _as_plain(value: Any) -> Any:
     if not isinstance(value, np.ndarray) or value.dtype.hasobject:
         return value
     return value.data if value.ndim == 1 else [row.data for row in value]
+
+
+def _njit(function: Callable[..., Any], **options: bool) -> Any:
+    return _numba().njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
 
 
 @functools.cache

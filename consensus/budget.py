@@ -127,4 +127,4 @@ class Budget:
     def allows_more(self, task: str, best: Number, bound: Number) -> bool:
         """Report a search's state, and say whether it should go on."""
         report(Progress(task, best, bound))
-        return abs(best - bound) > self._gap * best and not self.spent
+        return max(best - bound, bound - best) > self._gap * best and not self.spent

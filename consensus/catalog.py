@@ -65,7 +65,7 @@ RANKING_RULES: Mapping[str, Entry[Ranking]] = _by_name(
 
 COMMITTEE_RULES: Mapping[str, Entry[Committee]] = _by_name(
     Entry("pav", "PAV", pav, "approval",
-          "a voter's winners are worth 1, 1/2, 1/3, ...", _SEARCH, ("jr", "pjr", "ejr", "ejr+")),
+          "a voter's winners are worth 1, 1/2, 1/3 and so on", _SEARCH, ("jr", "pjr", "ejr", "ejr+")),
     Entry("seq-phragmen", "sequential Phragmén", seq_phragmen, "approval",
           "spreads the load of each seat evenly", _FAST, ("jr", "pjr")),
     Entry("scottish-stv", "Scottish STV", scottish_stv, "ranked",

@@ -15,7 +15,7 @@ class InputError(ConsensusError, ValueError):
         self.problem, self.remedy, self.file, self.line = problem, remedy, file, line
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.file, self.line and f"line {self.line}"]))
+        place = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else ""]))
         return f"{place}{': ' if place else ''}{self.problem}. {self.remedy}".rstrip()
 
 

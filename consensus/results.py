@@ -246,4 +246,5 @@ class Committee(Decision, CommitteeAudit):
 
 def _html_table(caption: str, rows: Iterable[Iterable[object]]) -> str:
     cells = ("".join(f"<td>{html.escape(str(cell))}</td>" for cell in row) for row in rows)
-    return f"<table><caption>{html.escape(caption)}</caption>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"
+    body = "".join(f"<tr>{row}</tr>" for row in cells)
+    return f"<table><caption>{html.escape(caption)}</caption>{body}</table>"

@@ -30,7 +30,7 @@ class Groups:
     ) -> tuple[list[int], Ints] | None:
         """A group that approves `level` candidates in common, and those candidates.
 
-        All the voters approve `loser`. If `together`, the group must approve fewer than `level` winners in all.
+        All the voters approve `loser`. If `together`, the group approves under `level` winners in all.
         """
         everyone = (1 << len(self._voters)) - 1
         if self._weight(everyone) < self._needed:

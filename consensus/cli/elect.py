@@ -13,7 +13,7 @@ from consensus.profile import Profile
 @click.option(
     "--rule",
     metavar="NAME",
-    help="See `consensus rules`.  [default: pav for approvals; stv for rankings, or droop-stv if ranks are equal]",
+    help="See `consensus rules`.  [default: pav for approvals; stv for rankings, droop-stv for equal ranks]",
 )
 @axioms
 @deciding

@@ -46,7 +46,7 @@ deciding = _together(
         "--tie-break",
         default="order",
         metavar="HOW",
-        help="order (the first listed is favoured), random:SEED, or names, most favoured first.  [default: order]",
+        help="order (the default: the first listed is favoured), random:SEED, or names, favoured first.",
     ),
     click.option("--all", "all_tied", is_flag=True, help="List every tied outcome, up to 1,000."),
     time_limit,

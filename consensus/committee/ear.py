@@ -4,6 +4,7 @@ import functools
 import hashlib
 from collections.abc import Hashable
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -104,7 +105,7 @@ class _Election:
     def count(self, choose: Choose, *, exact: bool = False) -> tuple[list[int], None]:
         size = len(self._favour)
         weights = self._counts.astype(object if exact else float)
-        threshold = self.threshold if exact else float(self.threshold)
+        threshold: Any = self.threshold if exact else float(self.threshold)
         doubt = 0 if exact else self._valid * rounding_error(self._seats * (2 * len(weights) + size))
         standing, winners, history = np.ones(size, np.bool_), list[int](), hashlib.sha256()
 
@@ -137,7 +138,7 @@ class _Election:
         return winners, None
 
     def _first_by_priority(self, candidates: Ints) -> list[int]:
-        """Those with most original approvals at depth 1, then at depth 2, and so on, read as deep as needed."""
+        """Those with most original approvals at depth 1, then at depth 2, and so on, as deep as needed."""
         while True:
             candidates = candidates[self._priority[candidates] == self._priority[candidates].max()]
             if (

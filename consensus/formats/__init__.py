@@ -39,7 +39,7 @@ def read(
         else:
             raise InputError(
                 "this is not a PrefLib, BLT or Pabulib file",
-                "Those start with '# KEY: value' lines, with the numbers of candidates and seats, or with META.",
+                "Those start with '# KEY: value' lines, two numbers (candidates and seats), or META.",
                 line=1,
             )
         if not profile.total:

@@ -102,7 +102,7 @@ def _tier_openings(cast: Cast, ordered: bool) -> Flags:
 
 
 def _sorted_within_tiers(entries: Ints, opens_tier: Flags, candidates: int) -> Ints:
-    keys = np.cumsum(opens_tier)
+    keys: Ints = np.cumsum(opens_tier, dtype=np.int64)
     keys *= candidates
     keys += entries
     keys.sort()

@@ -23,7 +23,7 @@ def weighed(ballots: Iterable[Any], weights: Iterable[object] | None) -> tuple[C
     if isinstance(ballots, Mapping):
         if weights is not None:
             raise InputError("a dict of ballots already has weights", "Leave out `weights`.")
-        ballots, weights = list(ballots), ballots.values()
+        weights = ballots.values()
     if not isinstance(ballots, np.ndarray):
         ballots = list(ballots)
     if any(isinstance(ballot, str) or not isinstance(ballot, Collection) for ballot in _sample(ballots)):

@@ -75,7 +75,8 @@ def _by_blocks(ballots: Ballots, planes: Sequence[Ints], total: int, size: int, 
     stripes = threads // shards
     sums = [np.zeros((size, size), np.int64) for _ in range(shards)]
 
-    def count_part(shard: int, stripe: int) -> None:
+    def count_part(part: int) -> None:
+        shard, stripe = divmod(part, stripes)
         for members, weight in blocks[shard::shards]:
             # The kernel reads four rows at a time. Padding is level with everyone, so it counts for no pair.
             places = np.zeros((size + 3, -(-len(members) // _LANES) * _LANES), np.int16)
@@ -84,8 +85,8 @@ def _by_blocks(ballots: Ballots, planes: Sequence[Ints], total: int, size: int, 
             _compare_rows(places, weight, sums[shard], stripe, stripes, mirrored)
 
     with ThreadPoolExecutor(threads) as pool:
-        parts = [divmod(part, stripes) for part in range(shards * stripes)]
-        for task in [pool.submit(contextvars.copy_context().run, count_part, *part) for part in parts]:
+        parts = range(shards * stripes)
+        for task in [pool.submit(contextvars.copy_context().run, count_part, part) for part in parts]:
             task.result()
     for other in sums[1:]:
         sums[0] += other

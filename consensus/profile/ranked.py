@@ -130,8 +130,7 @@ class RankedProfile(Profile):
         """
         if self.scale == 1:
             return self.pair_counts
-        votes: Ints = np.frompyfunc(self.votes, 1, 1)(self.pair_counts)
-        return votes
+        return np.array([list(map(self.votes, row)) for row in self.pair_counts.tolist()], object)
 
     def disagreement(self, order: Ints) -> Number:
         """The weight, over all pairs, of the ballots that prefer the one whom `order` puts lower."""

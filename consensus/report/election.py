@@ -10,7 +10,7 @@ from consensus.report.text import basis
 
 
 def election_as_dict(profile: Profile, *, with_ballots: bool) -> dict[str, Any]:
-    keys = {
+    keys: dict[str, Any] = {
         "kind": profile.kind,
         "title": profile.title,
         "seats": profile.seats,

@@ -62,6 +62,7 @@ def _committee(result: Committee, width: int) -> str:
         [str(place) if result.order_elected else "-", name, when.get(name, "")]
         for place, name in enumerate(result.order_elected or result.committee, 1)
     ]
+    method = RULES[result.rule].title + (" ranking" if top_k else "")
     facts = [_tie(result, "committee")]
     if result.score is not None:
         measure = "The whole ranking's disagreement" if top_k else "The score"
@@ -70,9 +71,7 @@ def _committee(result: Committee, width: int) -> str:
             _proof(result, result.score, "ranking" if top_k else "committee"),
         ]
     return page(
-        [
-            f"Elected to {counted(result.seats, 'seat')} by {RULES[result.rule].title}{' ranking' if top_k else ''}:"
-        ],
+        [f"Elected to {counted(result.seats, 'seat')} by {method}:"],
         table(rows, "><<"),
         _verdicts(result.axioms, width),
         basis(result.profile, result.notes, width),
@@ -105,9 +104,9 @@ def _proof(result: Decision, value: Number, outcome: str) -> str:
         return ""
     if result.status == "optimal":
         return f"Proven optimal: no {outcome} does better."
-    share = figure(100 * Fraction(abs(value - result.bound), value or result.bound), 4)
+    share = figure(100 * Fraction(max(value - result.bound, result.bound - value), value or result.bound), 4)
     return (
-        f"Not proven optimal: the search stopped early. No {outcome} does better than {figure(result.bound)}, "
+        f"Not proven optimal: the search stopped early. No {outcome} can beat {figure(result.bound)}, "
         f"a gap of {share if share != '0' else 'under 0.0001'}%."
     )
 

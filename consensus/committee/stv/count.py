@@ -17,7 +17,7 @@ from consensus.ties import Choose, Recounts, TieBreak, tie_break_order
 
 
 class Papers(Protocol):
-    """The ballots under one statute. Tallies and the threshold are whole numbers of which `unit` make a vote."""
+    """The ballots under one statute. Amounts are whole numbers, of which `unit` make a vote."""
 
     elects_together: ClassVar[bool]  # all who reach the threshold at once, or only the highest
     always_quick: ClassVar[bool]  # if not, the time limit applies to the count itself

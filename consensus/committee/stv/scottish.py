@@ -1,6 +1,6 @@
 """Papers under the Scottish Local Government Elections Order 2007, rules 45 to 52."""
 
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -27,8 +27,8 @@ class _Piles(NamedTuple):
 
 
 class ScottishPapers:
-    elects_together = True
-    always_quick = True
+    elects_together: ClassVar[bool] = True
+    always_quick: ClassVar[bool] = True
 
     def __init__(self, profile: RankedProfile, seats: int) -> None:
         self._profile, ballots = profile, profile.ballots

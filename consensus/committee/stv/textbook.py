@@ -1,6 +1,7 @@
 """Papers in exact fractions, each supporting its whole top tier (Approval-STV, Delemazure and Peters)."""
 
 import math
+from typing import ClassVar
 
 import numpy as np
 
@@ -12,8 +13,8 @@ from consensus.profile import RankedProfile
 class TextbookPapers:
     """Ballots that have helped the same winners share a value, so long fractions are kept once a class."""
 
-    elects_together = False
-    always_quick = False  # the fractions can double in length with each winner
+    elects_together: ClassVar[bool] = False
+    always_quick: ClassVar[bool] = False  # the fractions can double in length with each winner
 
     def __init__(self, profile: RankedProfile, seats: int) -> None:
         ballots = profile.ballots
@@ -34,7 +35,7 @@ class TextbookPapers:
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        text = "A ballot supports each of its equal top choices in full, so tallies can add up to more than the votes."
+        text = "A ballot supports its equal top choices in full, so tallies can exceed the votes cast."
         return (Note("equal-ranks", text),) if self._profile.has_ties else ()
 
     def pass_surplus(self, winner: int, continuing: Flags) -> None:

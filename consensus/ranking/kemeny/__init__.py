@@ -35,33 +35,24 @@ def kemeny(
     with Budget(time_limit, gap) as budget:
         pairs = profile.pair_counts.astype(exact_type(profile.total * len(favoured) ** 2), copy=False)
         unavoidable, margins = int(np.minimum(pairs, pairs.T).sum()) // 2, pairs - pairs.T
-        parts, blocks = _split(margins, favoured), dict[int, Block]()
-        for members, start in zip(parts, itertools.accumulate(map(len, parts), initial=0), strict=False):
-            if len(members) > 1:
-                cut = top - start if top is not None and start < top < start + len(members) else 0
-                wanted = how_many(all_tied) if top is None or cut else 1
-                blocks[members[0]] = Block(margins[np.ix_(members, members)], wanted, cut)
-
-        def totals() -> tuple[int, int]:
-            return unavoidable + sum(b.cost for b in blocks.values()), unavoidable + sum(
-                b.bound for b in blocks.values()
-            )
-
-        while (unproven := [block for block in blocks.values() if not block.proven]) and budget.allows_more(
-            "Searching", *map(profile.votes, totals())
-        ):
+        parts = _split(margins, favoured)
+        blocks = _blocks(margins, parts, how_many(all_tied), top, time_limit)
+        while True:
+            unproven = [block for block in blocks.values() if not block.incumbent.proven]
+            cost = profile.votes(unavoidable + sum(block.incumbent.cost for block in blocks.values()))
+            bound = profile.votes(unavoidable + sum(block.incumbent.bound for block in blocks.values()))
+            if not (unproven and budget.allows_more("Searching", cost, bound)):
+                break
             min(unproven, key=lambda block: block.steps).advance()
         for block in [] if unproven else blocks.values():
-            block.list_optima(budget, patient=all_tied)
+            block.optima.finish(budget, block.steps, patient=all_tied)
 
-    def variants(members: Outcome) -> list[Outcome]:
-        if len(members) == 1:
-            return [members]
-        orders = blocks[members[0]].optima()[: 1 if unproven else None]
-        return [tuple(members[member] for member in order) for order in orders]
+    def orders_of(members: Outcome) -> list[Outcome]:
+        orders = blocks[members].optima.orders() if members in blocks else [(0,)]
+        return [tuple(map(members.__getitem__, order)) for order in orders[: 1 if unproven else None]]
 
-    complete = not unproven and all(block.settled for block in blocks.values())
-    ties = take(joined([variants(members) for members in parts], iter), all_tied, complete)
+    complete = not unproven and all(block.optima.settled for block in blocks.values())
+    ties = take(joined(list(map(orders_of, parts)), iter), all_tied, complete)
     ranking = profile.names(ties.outcomes[0])
     return Ranking(
         rule="kemeny",
@@ -71,7 +62,7 @@ def kemeny(
         ranking=ranking,
         tiers=tuple((name,) for name in ranking),
         status="bounded" if unproven else "optimal",
-        bound=profile.votes(totals()[1]),
+        bound=bound,
         ties=ties,
     )
 
@@ -88,3 +79,16 @@ def _split(margins: Ints, favoured: Ints) -> list[Outcome]:
     ends = prefixes[np.cumsum(net_wins[favoured[by_wins]]) == prefixes * (size - prefixes)].tolist()
     ranks, members = by_wins.tolist(), favoured.tolist()
     return [tuple(members[rank] for rank in sorted(ranks[a:b])) for a, b in itertools.pairwise([0, *ends])]
+
+
+def _blocks(
+    margins: Ints, parts: list[Outcome], wanted: int, top: int | None, time_limit: float | None
+) -> dict[Outcome, Block]:
+    """The parts that need solving. With `top`, ties matter only in the one that the last place cuts."""
+    blocks = {}
+    for members, start in zip(parts, itertools.accumulate(map(len, parts), initial=0), strict=False):
+        if len(members) > 1:
+            cut = top - start if top is not None and start < top < start + len(members) else 0
+            own_margins = margins[np.ix_(members, members)]
+            blocks[members] = Block(own_margins, wanted if top is None or cut else 1, cut, time_limit)
+    return blocks

@@ -11,12 +11,20 @@ import numpy as np
 
 from consensus._jit import kernel
 from consensus._numbers import Flags, Ints, exact_type
-from consensus.ranking.kemeny.triangles import Certificate
 from consensus.ties import Outcome
 
 _FOUND, _PAUSED, _DONE = range(3)
 _WORD = 62
 _MEMO_SIZES = (251, 4093, 65521)  # primes, for few, some and many candidates
+
+
+class Certificate(NamedTuple):
+    """Whole-number prices on cycles, and the bound that they prove, in 1/`scale` of a margin's unit."""
+
+    scaled_bound: int
+    scale: int
+    cycles: Ints
+    prices: Ints
 
 
 class _Problem(NamedTuple):
@@ -50,8 +58,8 @@ class Prefixes:
 
     def __init__(self, margins: Ints, certificate: Certificate | None, top: int) -> None:
         size = len(margins)
-        no_prices = Certificate(1, 0, np.empty((0, 3), np.int64), np.empty(0, np.int64))
-        self._scale, self._scaled_bound, cycles, prices = certificate or no_prices
+        no_prices = Certificate(0, 1, np.empty((0, 3), np.int64), np.empty(0, np.int64))
+        self._scaled_bound, self._scale, cycles, prices = certificate or no_prices
         dtype = exact_type(int(abs(margins).sum()) * self._scale + 8 * int(prices.sum()))
         first, second, third = (
             np.roll(cycles, -turn, axis=1).reshape(-1).astype(np.int64) for turn in range(3)
@@ -84,8 +92,8 @@ class Prefixes:
         self._top, self._depth = top, 0
         self.done, self.steps = False, 0
 
-    def next(self, most: int, steps: int) -> tuple[Outcome, int] | None:
-        """The next order that costs at most `most`, and its cost, if one turns up within so many steps.
+    def next(self, most: int, steps: int) -> Outcome | None:
+        """The next order that costs at most `most`, if one turns up within so many steps.
 
         Orders that one move would improve are skipped. `most` may fall between calls, but never rise.
         """
@@ -94,11 +102,7 @@ class Prefixes:
             self._problem, self._path, self._depth, allowed, self._top, steps
         )
         self.steps, self.done = self.steps + taken, ending == _DONE
-        if ending != _FOUND:
-            return None
-        return tuple(self._path.chosen.tolist()), (
-            self._scaled_bound + int(self._path.slack[-1])
-        ) // self._scale
+        return tuple(self._path.chosen.tolist()) if ending == _FOUND else None
 
 
 @kernel(steps=lambda problem, path, depth, allowed, top, steps: min(steps, 20 * len(path.chosen) ** 2))
@@ -151,7 +155,7 @@ def _next_candidate(problem: _Problem, path: _Path, depth: int, allowed: int) ->
 def _place(problem: _Problem, path: _Path, candidate: int, direction: int) -> int:
     """Append a candidate to the prefix (`direction` 1) and return the added slack, or take that back (−1)."""
     margins, reduced, against, lead, cycle_starts, seconds, thirds, prices = problem
-    added = against[candidate]
+    added: int = against[candidate]
     path.placed[candidate] = direction > 0
     path.members[candidate // _WORD] ^= 1 << candidate % _WORD
     own_margins, own_reduced = margins[candidate], reduced[candidate]
@@ -184,7 +188,7 @@ def _remembered(path: _Path, slack: int) -> bool:
     for word in range(words):
         if path.memo_members[slot * words + word] != path.members[word]:
             return False
-    return path.memo_slack[slot] <= slack
+    return bool(path.memo_slack[slot] <= slack)
 
 
 def _remember(path: _Path, slack: int) -> None:

@@ -1,151 +1,97 @@
-"""The linear relaxation of the ordering program, solved by proximal dual ascent on the rows that matter.
+"""The rows that make flips an order: 0 ≤ x_ij + x_jk − x_ik ≤ 1 for every triangle i < j < k.
 
-Number the candidates along a good order. For i < j, x_ij = 1 flips that pair, at the cost of its
-margin c_ij. The flips form an order when 0 ≤ x_ij + x_jk − x_ik ≤ 1 for every triangle i < j < k.
-With any price y on each of these rows, no order costs less than
-
-    the start's cost + Σ_pairs min(0, c + Aᵀy) − Σ_rows max(y, 0).
-
-Floats look for good prices, and `certify` evaluates that sum in integers. Few pairs are ever flipped
-or in a priced row; only those get a *slot* in the arrays.
+A row is the slots of ij, jk and ik. Its price is positive on the upper limit and negative on the lower.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from consensus._jit import kernel
-from consensus._numbers import Floats, Ints, exact_type, to_integers
-
-FREE = -1  # in `fixed`, beside 0 and 1
+from consensus._numbers import Floats, Ints, to_integers
+from consensus.ranking.kemeny.pairs import DOUBT, Pairs, Slots
 
 _HALF = 4096  # separation sees each x in int16 steps of half this, so that it vectorises
 _TOLERANCE = 8  # of those steps: a smaller violation is not worth a row
 _ROWS_PER_PAIR = 5  # new ones in a round
-_SWEEPS_PER_CENTRE = 3
-_PRICE_BITS = 30  # kept below a typical margin when prices are rounded
-_FAR = 1e30
+_MOST_PARTNERS = 30  # of one doubtful pair, among those that share a candidate with it
 _MODULUS, _MULTIPLIER = 2**31 - 1, 48271
 
 
-class Certificate(NamedTuple):
-    """Whole-number prices, in 1/`scale` of a margin's unit, and the bound that they prove in those units.
-
-    Each cycle (a, b, c) carries its price: an order agrees with at most two of a > b, b > c and c > a.
-    """
-
-    scale: int
-    scaled_bound: int
-    cycles: Ints
-    prices: Ints
-
-
-class _Pairs(NamedTuple):
-    slot: Ints  # by upper and lower candidate; 0 means none, and slot 0 is never used
-    upper: Ints
-    lower: Ints
-    flips: Floats
-    ahead: Ints  # for both orders of each pair: how much the first is ahead, from -_HALF to _HALF
-
-
-class Snapshot(NamedTuple):
-    flips: Floats
-    rows: Ints
-    prices: Floats
-
-
-class Relaxation:
-    def __init__(self, margins: Ints, start: Ints, start_cost: int) -> None:
-        size, self._start, self._start_cost = len(start), start, start_cost
-        self._margins = margins[np.ix_(start, start)]
-        self._typical = max(1, int(abs(margins).sum()) // max(1, int(np.count_nonzero(margins))))
-        room, triangle = size * size // 2 + 1, ~np.tri(size, dtype=np.bool_)
-        ahead = (triangle.astype(np.int16) - triangle.T) * _HALF
-        slot, ends = np.zeros((size, size), np.uint32), np.zeros((2, room), np.uint16)
-        self._pairs = _Pairs(slot, ends[0], ends[1], np.zeros(room), ahead)
-        self._costs, self.fixed = np.zeros(room), np.full(room, FREE, np.int8)
-        self._rows, self._prices = np.empty((0, 3), np.uint32), np.empty(0)
-        self._seed = np.ones(1, np.int64)
-
-        upper, lower = np.nonzero(triangle & (self._margins < 0))
-        self._used = len(upper) + 1
-        slots = np.arange(1, self._used)
-        slot[upper, lower], ends[0, slots], ends[1, slots], self._pairs.flips[slots] = slots, upper, lower, 1
-        self._costs[slots] = self._exact_costs(1) / self._typical
+class Triangles:
+    def __init__(self, pairs: Pairs) -> None:
+        self._pairs, self._seed = pairs, np.ones(1, np.int64)
+        self._rows, self._prices = np.empty(0, np.uint32), np.empty(0)
+        later = ~np.tri(pairs.size, dtype=np.bool_)
+        # For both orders of each pair: how far the first is ahead, from -_HALF to _HALF.
+        self._ahead = (later.astype(np.int16) - later.T) * _HALF
 
     @property
-    def flips(self) -> Floats:
-        return self._pairs.flips[: self._used]
+    def mass(self) -> float:
+        return 4 * float(abs(self._prices).sum())
 
-    @property
-    def costs(self) -> Floats:
-        """Of each flip, in typical margins."""
-        return self._costs[: self._used]
-
-    def tighten(self, centres: int) -> tuple[float, int]:
-        """Renew the rows and move the proximal centre so many times. Returns the bound and the steps taken."""
-        scanned = int(np.count_nonzero(self.flips))
-        self._renew_rows(scanned)
-        rows, pulls = self._rows.reshape(-1), np.empty(self._used)
-        gain = _ascend(self.costs, self.fixed, self.flips, rows, self._prices, pulls, centres)
-        steps = scanned * len(self._start) // 8 + centres * (_SWEEPS_PER_CENTRE * len(rows) + self._used)
-        return self._start_cost + gain * self._typical, steps
-
-    def rounded(self) -> Ints:
-        """The order nearest to the flips."""
-        size, (_, upper, lower, _, _) = len(self._start), self._pairs
-        fall = np.bincount(upper[: self._used], self.flips, size) - np.bincount(
-            lower[: self._used], self.flips, size
-        )
-        order: Ints = self._start[np.argsort(np.arange(size) + fall, kind="stable")]
-        return order
-
-    def certify(self) -> Certificate:
-        scale = max(1, 2**_PRICE_BITS // self._typical)
-        priced = self._prices != 0
-        rows, prices, costs = (
-            self._rows[priced],
-            self._prices[priced] * (self._typical * scale),
-            self._exact_costs(0),
-        )
-        dtype = exact_type(int(abs(costs).sum()) * scale + 8 * (int(abs(prices).sum()) + len(prices)))
-        prices, reduced = to_integers(prices, dtype), costs.astype(dtype) * scale
-        for column, signed in enumerate((prices, prices, -prices)):
-            np.add.at(reduced, rows[:, column], signed)
-        fixed = self.fixed[: self._used]
-        gain = reduced[np.where(fixed == FREE, reduced < 0, fixed == 1)].sum() - prices[prices > 0].sum()
-
-        triangles = np.c_[
-            self._pairs.upper[rows[:, 0]], self._pairs.lower[rows[:, 0]], self._pairs.lower[rows[:, 1]]
-        ]
-        cycles = self._start[np.where((prices > 0)[:, None], triangles[:, ::-1], triangles)]
-        return Certificate(scale, self._start_cost * scale + int(gain), cycles, abs(prices))
-
-    def snapshot(self) -> Snapshot:
-        priced = self._prices != 0
-        return Snapshot(self.flips.copy(), self._rows[priced], self._prices[priced])
-
-    def restore(self, snapshot: Snapshot) -> None:
-        self.flips[:] = 0
-        self.flips[: len(snapshot.flips)] = snapshot.flips
-        self._rows, self._prices = snapshot.rows, snapshot.prices
-
-    def _exact_costs(self, first_slot: int) -> Ints:
-        slots = slice(first_slot, self._used)
-        costs: Ints = self._margins[self._pairs.upper[slots], self._pairs.lower[slots]]
-        return costs
-
-    def _renew_rows(self, flipped: int) -> None:
-        """Drop the rows without a price, add violated ones, and shuffle."""
-        room, known = len(self._prices) + _ROWS_PER_PAIR * flipped, self._used
-        rows, prices = np.empty((room, 3), np.uint32), np.zeros(room)
-        slots = min(known + 2 * _ROWS_PER_PAIR * flipped, len(self._costs))
+    def renew(self) -> int:
+        pairs, flipped = self._pairs, int(np.count_nonzero(self._pairs.flips))
+        room, slots = len(self._prices) + _ROWS_PER_PAIR * flipped, pairs.used + 2 * _ROWS_PER_PAIR * flipped
+        rows, prices = np.empty(3 * room, np.uint32), np.zeros(room)
         index = _RowIndex(np.full(slots, -1, np.int32), np.empty(room, np.int32), np.zeros(slots, np.uint8))
-        kept = _keep_priced(self._rows.reshape(-1), self._prices, rows.reshape(-1), prices, index)
-        count, self._used = _separate(self._pairs, known, rows.reshape(-1), kept, index, self._seed)
-        self._rows, self._prices = rows[:count], prices[:count]
-        _shuffle(self._rows.reshape(-1), self._prices, self._seed)
-        self._costs[known : self._used] = self._exact_costs(known) / self._typical
+        kept = _keep_priced(self._rows, self._prices, rows, prices, index)
+        count, used = _separate(pairs.slots, pairs.used, self._ahead, rows, kept, index, self._seed)
+        pairs.grow_to(used)
+        self._rows, self._prices = rows[: 3 * count], prices[:count]
+        _shuffle(self._rows, self._prices, self._seed)  # ascent converges far faster in random order
+        return flipped * pairs.size // 4 + 20 * count
+
+    def sweep(self, pulls: Floats, sweeps: int) -> int:
+        _sweep(self._rows, self._prices, pulls, sweeps)
+        return sweeps * len(self._rows)
+
+    def charge(self, costs: Ints, scale: float | None = None) -> Any:
+        prices = self._prices if scale is None else to_integers(self._prices * scale, costs.dtype)
+        for column, signed in enumerate((prices, prices, -prices)):
+            np.add.at(costs, self._rows[column::3], signed)
+        return np.maximum(prices, 0).sum()
+
+    def arcs(self, *, with_unpriced: bool) -> Ints:
+        """Rows as three arcs of which at most two hold. Arc 2s is x_s, and arc 2s + 1 is 1 − x_s."""
+        rows = self.snapshot()[0].reshape(-1, 3).astype(np.int64)
+        if with_unpriced:
+            rows = np.r_[rows, _through_doubtful_pairs(self._pairs, np.unique(rows))]
+        at_lower_limit = self._pairs.flips[rows] @ [1, 1, -1] < 0.5
+        arcs: Ints = 2 * rows + (at_lower_limit[:, None] ^ [False, False, True])
+        return arcs
+
+    def cycles(self, scale: float, dtype: np.dtype[Any]) -> tuple[Ints, Ints]:
+        """The priced rows as cycles (a, b, c), of whose arcs an order keeps at most two, and their prices."""
+        rows, prices = self.snapshot()
+        _, upper, lower, _ = self._pairs.slots
+        triangles = np.stack([upper[rows[::3]], lower[rows[::3]], lower[rows[1::3]]], axis=1)
+        return np.where((prices > 0)[:, None], triangles[:, ::-1], triangles), abs(
+            to_integers(prices * scale, dtype)
+        )
+
+    def snapshot(self) -> tuple[Ints, Floats]:
+        priced = self._prices != 0
+        return self._rows[np.repeat(priced, 3)], self._prices[priced]
+
+    def restore(self, snapshot: tuple[Ints, Floats]) -> None:
+        self._rows, self._prices = snapshot
+
+
+def _through_doubtful_pairs(pairs: Pairs, slots: Ints) -> Ints:
+    """Rows that hold two of these pairs whose flips are in doubt, and a third pair with a slot."""
+    slots = slots[abs(pairs.flips[slots] - 0.5) < DOUBT]
+    upper, lower = pairs.slots.upper[slots], pairs.slots.lower[slots]
+    by_pivot = np.argsort(np.r_[upper, lower], kind="stable")
+    pivots, others = np.r_[upper, lower][by_pivot], np.r_[lower, upper][by_pivot]
+    triangles = []
+    for distance in range(1, _MOST_PARTNERS):
+        same = np.flatnonzero(pivots[distance:] == pivots[:-distance])
+        triangles.append(np.stack([pivots[same], others[same], others[same + distance]], axis=1))
+    i, j, k = np.sort(np.concatenate(triangles), axis=1).T
+    rows = np.stack([pairs.slots.of[i, j], pairs.slots.of[j, k], pairs.slots.of[i, k]], axis=1)
+    slotted: Ints = rows[rows.all(axis=1)]
+    return slotted
 
 
 class _RowIndex(NamedTuple):
@@ -172,15 +118,15 @@ def _put_row(rows: Ints, row: int, first: int, second: int, across: int, index: 
     index.earlier[row], index.latest[first] = index.latest[first], row
 
 
-@kernel(steps=lambda pairs, used, *_: used * (len(pairs.slot) + 20))
+@kernel(steps=lambda slots, used, *_: used * (len(slots.of) // 2 + 20))
 def _separate(
-    pairs: _Pairs, used: int, rows: Ints, count: int, index: _RowIndex, seed: Ints
+    slots: Slots, used: int, ahead: Ints, rows: Ints, count: int, index: _RowIndex, seed: Ints
 ) -> tuple[int, int]:
     """Append violated rows, and return the new numbers of rows and of slots.
 
     The start has no cycle, so a violated one goes through a flipped pair: only those are scanned.
     """
-    slot, upper, lower, flips, ahead = pairs
+    slot, upper, lower, flips = slots
     size, known = len(slot), used
     for pair in range(1, known):
         lead = round(_HALF * (1 - 2 * flips[pair]))
@@ -190,7 +136,7 @@ def _separate(
         pair = (turn + offset) % known
         if flips[pair] == 0 or index.uses[pair] >= _ROWS_PER_PAIR:
             continue
-        top, bottom = upper[pair] + 0, lower[pair] + 0
+        top, bottom = upper[pair], lower[pair]
         from_top, from_bottom = ahead[top], ahead[bottom]
         limit = _HALF + _TOLERANCE - from_bottom[top]
         if not _any_above(from_top, from_bottom, limit):
@@ -227,7 +173,7 @@ def _has_row(rows: Ints, first: int, second: int, index: _RowIndex) -> bool:
     row = index.latest[first]
     while row >= 0 and rows[3 * row + 1] != second:
         row = index.earlier[row]
-    return row >= 0
+    return bool(row >= 0)
 
 
 @kernel(steps=lambda rows, *_: 3 * len(rows))
@@ -244,58 +190,22 @@ def _shuffle(rows: Ints, prices: Floats, seed: Ints) -> None:
 
 def _draw(seed: Ints, limit: int) -> int:
     seed[0] = seed[0] * _MULTIPLIER % _MODULUS
-    return seed[0] * limit >> 31
+    return int(seed[0] * limit >> 31)
 
 
-@kernel(
-    steps=lambda costs, fixed, flips, rows, prices, pulls, centres: (
-        (centres + 1) * (12 * len(rows) + 4 * len(costs))
-    )
-)
-def _ascend(
-    costs: Floats, fixed: Ints, flips: Floats, rows: Ints, prices: Floats, pulls: Floats, centres: int
-) -> float:
-    """Minimise cost plus half the squared distance from `flips`, row by row, and recentre. Returns the gain.
-
-    A pair's pull is its centre less its reduced cost; clipped to [0, 1], that is its best value.
-    """
-    _reduce(costs, rows, prices, pulls)
-    for pair in range(len(costs)):
-        pulls[pair] = flips[pair] - pulls[pair] if fixed[pair] == FREE else _FAR * (2 * fixed[pair] - 1)
-    for _ in range(centres):
-        for _ in range(_SWEEPS_PER_CENTRE):
-            for row in range(len(prices)):
-                first, second, across = rows[3 * row], rows[3 * row + 1], rows[3 * row + 2]
-                moved = prices[row] + 0.5 * (
-                    _clip(pulls[first]) + _clip(pulls[second]) - _clip(pulls[across])
-                )
-                price = max(moved - 0.5, 0.0) + min(moved, 0.0)
-                rise, prices[row] = price - prices[row], price
-                pulls[first] -= rise
-                pulls[second] -= rise
-                pulls[across] += rise
-        for pair in range(len(costs)):
-            flip = _clip(pulls[pair])
-            pulls[pair] += flip - flips[pair]
-            flips[pair] = flip
-
-    _reduce(costs, rows, prices, pulls)
-    gain = 0.0
-    for pair in range(len(costs)):
-        gain += min(pulls[pair], 0.0) if fixed[pair] == FREE else pulls[pair] * fixed[pair]
-    for price in prices:
-        gain -= max(price, 0.0)
-    return gain
+@kernel(steps=lambda rows, prices, pulls, sweeps: 4 * sweeps * len(rows))
+def _sweep(rows: Ints, prices: Floats, pulls: Floats, sweeps: int) -> None:
+    """Move each price by half its row's violation: over-relaxed, since a third would be the safe step."""
+    for _ in range(sweeps):
+        for row in range(len(prices)):
+            first, second, across = rows[3 * row], rows[3 * row + 1], rows[3 * row + 2]
+            moved = prices[row] + 0.5 * (_clip(pulls[first]) + _clip(pulls[second]) - _clip(pulls[across]))
+            price = max(moved - 0.5, 0.0) + min(moved, 0.0)
+            rise, prices[row] = price - prices[row], price
+            pulls[first] -= rise
+            pulls[second] -= rise
+            pulls[across] += rise
 
 
-def _reduce(costs: Floats, rows: Ints, prices: Floats, reduced: Floats) -> None:
-    for pair in range(len(costs)):
-        reduced[pair] = costs[pair]
-    for row in range(len(prices)):
-        reduced[rows[3 * row]] += prices[row]
-        reduced[rows[3 * row + 1]] += prices[row]
-        reduced[rows[3 * row + 2]] -= prices[row]
-
-
-def _clip(value: float) -> float:
-    return min(max(value, 0.0), 1.0)
+def _clip(pull: float) -> float:
+    return min(max(pull, 0.0), 1.0)

@@ -1,0 +1,31 @@
+"""The best order found so far, and the bound on any order, both exact."""
+
+import numpy as np
+
+from consensus._numbers import Ints
+
+
+class Incumbent:
+    """An order's cost is the sum of the margins that it reverses, so it is a multiple of `unit`."""
+
+    def __init__(self, margins: Ints, order: Ints) -> None:
+        self.margins, self._losses = margins, np.maximum(margins, 0)
+        self.unit = int(np.gcd.reduce(margins[margins > 0], initial=0)) or 1
+        self.order, self.cost, self.bound = order, self.cost_of(order), 0
+
+    @property
+    def proven(self) -> bool:
+        return self.bound == self.cost
+
+    def cost_of(self, order: Ints) -> int:
+        position = np.argsort(order).astype(np.uint16)
+        return int((self._losses * (position[:, None] > position)).sum())
+
+    def offer(self, order: Ints) -> None:
+        """Keep an order if it is better."""
+        if not np.array_equal(order, self.order) and (cost := self.cost_of(order)) < self.cost:
+            self.order, self.cost = order, cost
+
+    def prove(self, bound: int) -> None:
+        """Record that no order costs less than `bound`, unless it also costs no less than this one."""
+        self.bound = max(self.bound, min(bound, self.cost))

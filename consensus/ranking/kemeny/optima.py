@@ -1,0 +1,88 @@
+"""A block's best orders, in tie-break order wherever they can be listed."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from consensus.budget import Budget
+from consensus.ranking.kemeny.incumbent import Incumbent
+from consensus.ranking.kemeny.prefixes import Certificate, Prefixes
+from consensus.ties import Outcome
+
+SMALL = 40  # candidates
+_SLICE = 3_000_000  # steps between returns to Python
+_STEPS_PER_PAIR = 20  # lets a walk reach its first order, with some detours
+# Unless all are wanted, listing gets a fixed amount of work, so that the outcome is the same on any machine.
+_SMALL_LISTING_STEPS, _SHARE_OF_PROOF = 50_000_000, 0.1
+
+
+class Optima:
+    """Looks for `wanted` different orders; with `top`, they must differ in who has the first `top` places."""
+
+    def __init__(self, incumbent: Incumbent, wanted: int, top: int) -> None:
+        self._incumbent, self._wanted, self._top, self._size = incumbent, wanted, top, len(incumbent.order)
+        self._found: dict[object, Outcome] = {}
+        self._found_cost = incumbent.cost
+        self.certificate: Certificate | None = None
+        self.steps, self._exhausted = 0, False
+
+    @property
+    def settled(self) -> bool:
+        """Whether `orders` misses none that matters."""
+        return self._wanted == 1 or self._exhausted
+
+    def advance(self) -> None:
+        """Walk on for a slice. Reaching the end also proves the incumbent."""
+        incumbent, found = self._incumbent, self._current()
+        most = incumbent.cost - incumbent.unit if len(found) == self._wanted else incumbent.cost
+        order = self._prefixes.next(most, min(_SLICE, _STEPS_PER_PAIR * self._size**2 + self.steps))
+        self.steps, self._exhausted = self._prefixes.steps, self._prefixes.done
+        if order:
+            incumbent.offer(np.array(order, np.uint16))
+            self._current().setdefault(self._identity(order), order)
+        elif self._exhausted:
+            incumbent.prove(incumbent.cost)
+
+    def finish(self, budget: Budget, proof_steps: int, *, patient: bool) -> None:
+        """Once the incumbent is proven, list for a fixed amount of work or, if `patient`, any amount."""
+        extra = _SMALL_LISTING_STEPS if self._size <= SMALL else _STEPS_PER_PAIR * self._size**2
+        allowed = np.inf if patient else self.steps + extra + _SHARE_OF_PROOF * proof_steps
+        while not (
+            self._exhausted or len(self._current()) == self._wanted or self.steps > allowed or budget.spent
+        ):
+            self.advance()
+
+    def orders(self) -> list[Outcome]:
+        """Those listed; where the list is unfinished, also the incumbent and its equals one move away."""
+        found = dict(self._current())
+        for order in () if self._exhausted else self._equal_neighbours():
+            if len(found) == self._wanted:
+                break
+            found.setdefault(self._identity(order), order)
+        return list(found.values())
+
+    @cached_property
+    def _prefixes(self) -> Prefixes:
+        return Prefixes(self._incumbent.margins, self.certificate, self._top)
+
+    def _current(self) -> dict[object, Outcome]:
+        if self._found_cost != self._incumbent.cost:
+            self._found, self._found_cost = {}, self._incumbent.cost
+        return self._found
+
+    def _identity(self, order: Outcome) -> object:
+        return frozenset(order[: self._top]) or order
+
+    def _equal_neighbours(self) -> Iterator[Outcome]:
+        order = self._incumbent.order.tolist()
+        yield tuple(order)
+        for source, candidate in enumerate(order):
+            passed = np.cumsum(self._incumbent.margins[candidate, self._incumbent.order])
+            rises, others = (
+                np.delete(np.r_[0, passed], source) - passed[source],
+                order[:source] + order[source + 1 :],
+            )
+            for target in np.flatnonzero(rises == 0).tolist():
+                if not self._top or (source < self._top) != (target < self._top):
+                    yield (*others[:target], candidate, *others[target:])

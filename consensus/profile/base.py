@@ -35,6 +35,7 @@ class Profile:
     counts: Ints
     scale: int = 1
     attributes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    bystanders: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # known, but not standing
     seats: int | None = None
     title: str | None = None
     sha256: str | None = None

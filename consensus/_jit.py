@@ -39,7 +39,8 @@ class Kernel(Generic[Arguments, Returned]):
 
     def __call__(self, *args: Arguments.args, **_: Arguments.kwargs) -> Returned:
         if self._worth_compiling(args) and not _holds_objects(args):
-            return self._compiled(*args)
+            result: Returned = self._compiled(*args)
+            return result
         return self._plain(*map(_as_plain, args))
 
     def _worth_compiling(self, args: tuple[object, ...]) -> bool:
@@ -56,16 +57,14 @@ class Kernel(Generic[Arguments, Returned]):
         return _with_callees(self.body, lambda function: function)
 
     @functools.cached_property
-    def _compiled(self) -> Callable[..., Returned]:
+    def _compiled(self) -> Any:
         function = _with_callees(
             self.body, functools.partial(_njit, no_cpython_wrapper=True, forceinline=True)
         )
-        compiled: Callable[..., Returned]
         try:
-            compiled = _njit(function, cache=True)
+            return _njit(function, cache=True)
         except RuntimeError:  # there is nowhere to write the cache
-            compiled = _njit(function)
-        return compiled
+            return _njit(function)
 
 
 def kernel(

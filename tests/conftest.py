@@ -1,0 +1,21 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from consensus._jit import Kernel
+
+settings.register_profile(
+    "quick",
+    max_examples=100,
+    deadline=None,
+    derandomize=True,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile("thorough", settings.get_profile("quick"), max_examples=3000, derandomize=False)
+settings.load_profile("quick")
+
+
+@pytest.fixture(params=["plain", "compiled"])
+def both_forms(request, monkeypatch):
+    """Run a test twice: with every kernel interpreted, and with every kernel compiled."""
+    monkeypatch.setattr(Kernel, "_worth_compiling", lambda *_: request.param == "compiled")

@@ -17,7 +17,7 @@ class NoCorpusError(Exception):
 
 @dataclass(frozen=True)
 class Side:
-    """`prepare` builds the input, off the clock, and returns the work to time. The work returns its answer."""
+    """`prepare` builds the input, off the clock, and returns the work to time, which gives an answer."""
 
     prepare: Callable[[], Work]
     peer: str | None = None  # runs in the peers' environment
@@ -28,7 +28,7 @@ class Side:
 
 @dataclass(frozen=True)
 class Job:
-    """The targets: `times` as fast as `against` (0.1 is within ten times), `seconds`, `megabytes`, `accept`."""
+    """Each field after `against` is a target. With `times` 0.1, ours may take ten times as long."""
 
     name: str
     ours: Side

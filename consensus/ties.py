@@ -54,6 +54,14 @@ def how_many(all_tied: bool) -> int:
     return MOST_LISTED + 1 if all_tied else 2
 
 
+def distinct(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    seen: set[Outcome] = set()
+    for outcome in outcomes:
+        if outcome not in seen:
+            seen.add(outcome)
+            yield outcome
+
+
 def take(outcomes: Iterable[Outcome], all_tied: bool, complete: bool = True) -> Tied:
     """As many of some different outcomes as are needed."""
     found = list(itertools.islice(outcomes, how_many(all_tied)))

@@ -9,15 +9,29 @@ from consensus.budget import Budget, Progress, report
 from consensus.errors import OutOfTimeError
 from consensus.profile import ApprovalProfile
 
-_NODES_BETWEEN_CHECKS = 500  # also what every search gets, so that an easy one needs no time at all
+_STEPS_BETWEEN_CHECKS = 20_000  # every search gets this many, so that an easy one needs no time at all
+
+
+class Watch:
+    """Counts the steps of one tester, and ends it when time is up."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget, self._steps = budget, 0
+
+    def spend(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > _STEPS_BETWEEN_CHECKS:
+            self._steps = 0
+            report(Progress("Looking for a group that is let down"))
+            if self._budget.spent:
+                raise OutOfTimeError
 
 
 class Groups:
     """The groups, among some `voters`, that weigh at least `needed`."""
 
-    def __init__(self, profile: ApprovalProfile, voters: Ints, needed: int, budget: Budget) -> None:
-        self._profile, self._voters, self._needed, self._budget = profile, voters, needed, budget
-        self._nodes = 0
+    def __init__(self, profile: ApprovalProfile, voters: Ints, needed: int, watch: Watch) -> None:
+        self._profile, self._voters, self._needed, self._watch = profile, voters, needed, watch
         self._among = np.full(profile.ballots.size, len(voters))
         self._among[voters] = np.arange(len(voters))
         counts = profile.counts[voters]
@@ -50,7 +64,6 @@ class Groups:
         """Each set of `wanted` candidates on which enough of the group agree, with those who do."""
         stack = [(list[int](), group, list(approvers))]
         while stack:
-            self._check_time()
             common, group, options = stack.pop()
             if len(common) == wanted:
                 yield common, group
@@ -67,7 +80,6 @@ class Groups:
         """Enough of the group who approve at most `allowed` winners in all, or 0 if there are not enough."""
         stack = [(group, winners, allowed)]
         while stack:
-            self._check_time()
             group, winners, allowed = stack.pop()
             spare = self._weight(group) - self._needed
             touched = sorted(
@@ -84,22 +96,17 @@ class Groups:
         return 0
 
     def _weight(self, group: int) -> int:
+        self._watch.spend(1 + len(self._voters) // 1000)
         weight = 0
         for bit, plane in enumerate(self._planes):
             weight += (group & plane).bit_count() << bit
         return weight
 
     def _approvers(self, candidate: int) -> int:
+        self._watch.spend(20)
         approves = np.zeros(len(self._voters) + 1, np.bool_)
         approves[self._among[self._profile.approvers.of(candidate)]] = True
         return _bits(approves[:-1])
-
-    def _check_time(self) -> None:
-        self._nodes += 1
-        if self._nodes % _NODES_BETWEEN_CHECKS == 0:
-            report(Progress("Looking for a group that is let down"))
-            if self._budget.spent:
-                raise OutOfTimeError
 
 
 def _bits(flags: Flags) -> int:

@@ -11,7 +11,7 @@ import numpy as np
 
 from consensus._jit import kernel
 from consensus._numbers import Ints
-from consensus.axioms.cohesive import Groups
+from consensus.axioms.cohesive import Groups, Watch
 from consensus.budget import DEFAULT_TIME_LIMIT, Budget
 from consensus.errors import InputError, OutOfTimeError
 from consensus.notes import counted
@@ -77,10 +77,11 @@ class _Audit:
         """A cohesive group that is let down agrees on some loser, so only EJR+'s claims need a search."""
         lengths = self._profile.ballots.lengths
         with Budget(time_limit) as budget:
+            watch = Watch(budget)
             for level, needed, losers in self._claims(len(self._winners)):
                 for tried, loser in enumerate(losers):
                     voters = self._let_down(loser, level)
-                    groups = Groups(self._profile, voters[lengths[voters] >= level], needed, budget)
+                    groups = Groups(self._profile, voters[lengths[voters] >= level], needed, watch)
                     try:
                         found = groups.find(
                             level, loser, losers[tried + 1 :], self._winners, together=together

@@ -1,7 +1,6 @@
 """Phragmén's sequential rule."""
 
-import itertools
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -9,10 +8,11 @@ import numpy as np
 from consensus._jit import kernel
 from consensus._numbers import Floats, Ints, rounding_error
 from consensus.budget import DEFAULT_TIME_LIMIT, Budget
+from consensus.committee.clones import Clones
 from consensus.profile import ApprovalProfile, Profile
 from consensus.profile.ballots import Ballots
 from consensus.results import Committee
-from consensus.ties import Choose, Outcome, Recounts, TieBreak, joined, tie_break_order
+from consensus.ties import Choose, Recounts, TieBreak, tie_break_order
 
 
 def seq_phragmen(
@@ -36,7 +36,7 @@ def seq_phragmen(
     election = _Election(profile, seats, tie_break_order(profile.roster, tie_break))
     recounts = Recounts(election.count, steps=len(profile.ballots.entries) + 50 * seats)
     with budget:
-        ties = recounts.tied(budget, all_tied, election.swapping_clones)
+        ties = recounts.tied(budget, all_tied, election.clones.variants)
     return Committee(
         rule="seq-phragmen",
         profile=profile,
@@ -50,7 +50,7 @@ def seq_phragmen(
 class _Election:
     def __init__(self, profile: ApprovalProfile, seats: int, favoured: list[int]) -> None:
         self._profile, self._seats = profile, seats
-        self._favour = np.argsort(favoured)
+        self._favour, self.clones = np.argsort(favoured), Clones(profile, favoured)
 
     def count(self, choose: Choose) -> tuple[list[int], None]:
         loads = _Loads(self._profile, self._seats)
@@ -63,29 +63,13 @@ class _Election:
         """Leave out the choices that cannot lead anywhere new."""
         if len(tied) == 1:
             return tied
-        approvers = self._profile.approvers
-        options = list(
-            {approvers.of(candidate).tobytes(): candidate for candidate in reversed(tied)}.values()
-        )
+        options = list({self.clones.of(candidate)[0]: candidate for candidate in reversed(tied)}.values())
         options.sort(key=self._favour.__getitem__)
         # With no voter in common and a seat for each, they are all elected next, in whatever order.
-        voters = np.concatenate([approvers.of(candidate) for candidate in options])
+        voters = np.concatenate([self._profile.approvers.of(candidate) for candidate in options])
         return (
             options[:1] if len(options) <= seats_left and np.bincount(voters).max(initial=0) <= 1 else options
         )
-
-    def swapping_clones(self, committee: Outcome) -> Iterator[Outcome]:
-        """A committee, and those that differ only by candidates with the very same approvers."""
-        approvers, support, members = self._profile.approvers, self._profile.support, set(committee)
-        clones: dict[bytes, list[int]] = {}
-        suspects = np.flatnonzero(np.isin(support, support[list(committee)])).tolist()
-        for candidate in sorted(suspects, key=self._favour.__getitem__):
-            clones.setdefault(approvers.of(candidate).tobytes(), []).append(candidate)
-
-        def shares(group: list[int]) -> Iterator[Outcome]:
-            return itertools.combinations(group, len(members.intersection(group)))
-
-        return (tuple(sorted(variant)) for variant in joined(list(clones.values()), shares))
 
 
 class _Loads:

@@ -11,7 +11,7 @@ from consensus.errors import InputError
 from consensus.profile import ApprovalProfile, Profile
 from consensus.profile.weights import parse_weight
 from consensus.results import Committee
-from consensus.ties import TieBreak, take, tie_break_order
+from consensus.ties import TieBreak, tie_break_order
 
 
 def pav(
@@ -76,8 +76,7 @@ def _optimise(
         objective = Objective(profile, worths, seats, favoured)
         search = Search(objective, budget)
         bound = search.prove()
-        outcomes, complete = search.list_optima(all_tied)
-    committees = [tuple(sorted(favoured[rank] for rank in outcome)) for outcome in outcomes]
+        ties = search.list_optima(all_tied)
     options = {
         "seats": seats,
         "tie_break": tie_break,
@@ -89,9 +88,9 @@ def _optimise(
         rule=rule,
         profile=profile,
         options=options | ({"weights": weights} if weights else {}),
-        committee=profile.names(committees[0]),
+        committee=profile.names(ties.outcomes[0]),
         status="optimal" if bound == search.best_score else "bounded",
         score=objective.in_votes(search.best_score),
         bound=objective.in_votes(bound),
-        ties=take(committees, all_tied, complete),
+        ties=ties,
     )

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from consensus._jit import kernel
 from consensus._numbers import Flags, Floats, Ints, Number, ratio, rounding_error
 from consensus.budget import Budget
+from consensus.committee.clones import Clones
 from consensus.profile import ApprovalProfile
 from consensus.ties import Outcome
 
@@ -27,8 +28,9 @@ class Objective:
     ) -> None:
         ballots = profile.ballots
         self.seats, self.size, self.counts = seats, len(favoured), profile.counts
+        self._favoured, self._ranks, self._clones = favoured, np.argsort(favoured), Clones(profile, favoured)
         self.starts = ballots.starts.copy()
-        self.entries = np.argsort(favoured).astype(ballots.entries.dtype)[ballots.entries]
+        self.entries = self._ranks.astype(ballots.entries.dtype)[ballots.entries]
         self.weights = profile.counts.astype(float)
         self.support = profile.support[favoured].astype(float)
 
@@ -40,6 +42,13 @@ class Objective:
         self._exact_totals = list(itertools.accumulate(self.exact_worths, initial=0))
         self._steps_per_vote = denominator * profile.scale
         self.error = rounding_error(len(self.entries) + self.size) * float(profile.total * self.worths.sum())
+
+    def clones(self, candidate: int) -> Ints:
+        return self._ranks[list(self._clones.of(self._favoured[candidate]))]
+
+    def variants(self, committee: Outcome) -> Iterator[Outcome]:
+        """The committee and those that differ only by clones, numbered as in the profile."""
+        return self._clones.variants(tuple(self._favoured[member] for member in committee))
 
     def in_votes(self, score: int) -> Number:
         return ratio(score, self._steps_per_vote)

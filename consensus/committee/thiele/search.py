@@ -1,6 +1,8 @@
 """Branch and bound for a Thiele rule: first prove the best score, then list the committees that reach it."""
 
 import heapq
+import itertools
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,12 +11,14 @@ import numpy as np
 from consensus.budget import Budget
 from consensus.committee.thiele.objective import Objective
 from consensus.committee.thiele.relaxation import Node
-from consensus.ties import Outcome, how_many
+from consensus.ties import Outcome, Tied, distinct, take
 
 _STALL = 0.03  # tightening stops once two rounds close less than this share of the gap
 _MOST_ROUNDS = 40
 _WORTH_SHRINKING = 0.1  # the share of forced candidates at which tightening again beats branching
 _NODES_BETWEEN_SWAPS = 64
+_LIKELY_IN = 0.3  # electing a candidate shrinks the problem more than dropping one, so it is tried first
+_CLOSE = 1e-7  # a bound this near to the best score, as a share, may round to it exactly
 # Unless all are wanted, listing ties gets this much work and a share of the proof's, on any machine.
 _LISTING_STEPS, _LISTING_SHARE = 30_000_000, 0.25
 _STEPS_OF_ANY_ROUND = 2_000
@@ -51,18 +55,17 @@ class Search:
                 return bound
             self._expand(*self._open.pop())
 
-    def list_optima(self, all_tied: bool) -> tuple[list[Outcome], bool]:
-        """The best committees in tie-break order, as many as are needed, and whether no other exists."""
+    def list_optima(self, all_tied: bool) -> Tied:
+        """The best committees, from the first in tie-break order where they can be listed."""
         if self._open:
-            return [min(self._best)], False
+            return Tied([next(self._objective.variants(min(self._best)))], complete=False)
         allowed = np.inf if all_tied else self._steps * (1 + _LISTING_SHARE) + _LISTING_STEPS
-        found: list[Outcome] = []
-        while (
-            self._level
-            and len(found) < how_many(all_tied)
-            and self._steps < allowed
-            and not self._budget.spent
-        ):
+        found = distinct(itertools.chain.from_iterable(map(self._objective.variants, self._optima(allowed))))
+        ties = take(found, all_tied)
+        return ties._replace(complete=ties.complete and not self._level)
+
+    def _optima(self, most_steps: float) -> Iterator[Outcome]:
+        while self._level and self._steps < most_steps and not self._budget.spent:
             first, node = heapq.heappop(self._level)
             if not node.decided:
                 self._tighten(node, self._objective.as_float(self.best_score))
@@ -70,8 +73,8 @@ class Search:
                     for child in self._split(node, listing=True):
                         self._file(child)
             elif self._objective.score(first) == self.best_score:
-                found.append(first)
-        return sorted({*found, *self._best}), not self._level
+                yield first
+        yield from sorted(self._best)
 
     def _expand(self, node: Node, ceiling: int) -> None:
         objective = self._objective
@@ -84,10 +87,7 @@ class Search:
                 rounded, self._nodes = node.committee(node.shares), self._nodes + 1
                 swap = self._nodes % _NODES_BETWEEN_SWAPS in (1, 2) and rounded not in self._best
                 self._offer(objective.improved(rounded, self._budget) if swap else rounded)
-            if (
-                ceiling > self.best_score
-                and node.bound < objective.as_float(self.best_score) + objective.error
-            ):
+            if ceiling > self.best_score and node.bound < objective.as_float(self.best_score) * (1 + _CLOSE):
                 ceiling = min(ceiling, node.exact_bound())
         if ceiling > self.best_score:
             self._open += [(child, ceiling) for child in self._split(node, listing=False)]
@@ -114,9 +114,16 @@ class Search:
             yield node.fixing(taken, dropped)
             return
         doubt = (np.minimum(node.shares, 1 - node.shares) + 1e-3) * (self._objective.support[node.free] + 1)
-        pivot = np.arange(len(node.free)) == (undecided if listing else doubt * undecided).argmax()
-        children = [node.fixing(taken, dropped | pivot), node.fixing(taken | pivot, dropped)]
-        yield from children if node.shares[pivot] >= 0.3 else reversed(children)
+        pivot = (undecided if listing else doubt * undecided).argmax()
+        # Clones are elected in order, so choose how many, near to what the shares give them.
+        clones = np.flatnonzero(np.isin(node.free, self._objective.clones(node.free[pivot])) & undecided)
+        share, before = math.modf(min(node.shares[clones].sum(), len(clones) - 1e-9))
+        more, fewer = taken.copy(), dropped.copy()
+        more[clones[: int(before) + 1]] = fewer[clones[int(before) :]] = True
+        children = [(taken, fewer), (more, dropped)]
+        for ins, outs in children if share >= _LIKELY_IN else reversed(children):
+            if ins.sum() <= node.seats <= (~outs).sum():
+                yield node.fixing(ins, outs)
 
     def _offer(self, committee: Outcome) -> int:
         score = self._objective.score(committee)

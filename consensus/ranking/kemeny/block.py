@@ -11,7 +11,7 @@ from consensus.ranking.kemeny.optima import SMALL, Optima
 from consensus.ranking.kemeny.search import Search
 from consensus.ranking.kemeny.tree import BranchAndCut
 
-TINY = 12  # up to this many candidates, trying prefixes beats setting up a relaxation
+_TINY = 12  # up to this many candidates, trying prefixes beats setting up a relaxation
 _HEAD_START = 300_000_000  # steps of branch and cut that settle most blocks before any long search pays
 _HOPELESS_GAP = 0.06  # beyond it a proof is out of reach, and a better order is what is left to gain
 _SEARCH_SHARE, _HOPELESS_SEARCH_SHARE = 0.3, 15  # steps of search for each step of branch and cut
@@ -35,7 +35,7 @@ class Block:
 
     def _all_work(self) -> Iterator[None]:
         incumbent, search, optima = self.incumbent, self._search, self.optima
-        while self._size <= TINY:
+        while self._size <= _TINY:
             optima.advance()
             yield
         incumbent.offer(search.shake(incumbent.order, self._size // 4))

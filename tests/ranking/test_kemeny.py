@@ -1,0 +1,136 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import consensus as cs
+from consensus.budget import Budget
+from consensus.ranking.kemeny import block, tree
+from consensus.ranking.kemeny.incumbent import Incumbent
+from consensus.ranking.kemeny.ladders import Ladders
+from consensus.ranking.kemeny.pairs import Pairs
+from consensus.ranking.kemeny.relaxation import Relaxation
+from consensus.ranking.kemeny.search import Search
+from consensus.ranking.kemeny.triangles import Triangles
+from tests import elections
+from tests.elections import all_numbers, numbers
+from tests.reference import programs
+from tests.reference import ranking as reference
+
+
+def tournament(size, seed, weights=(1, 1)):
+    """Random pairwise weights: far harder than any real ballots."""
+    rng = np.random.default_rng(seed)
+    arcs = [pair if rng.random() < 0.5 else pair[::-1] for pair in itertools.combinations(range(size), 2)]
+    counts = [weights[0] + int(rng.integers(0, weights[1])) for _ in arcs]
+    return cs.RankedProfile.from_orders(arcs, weights=counts, unranked="ignore")
+
+
+def fence(stakes):
+    """The smallest margins on which the triangles alone leave a gap."""
+    margins = np.zeros((2 * stakes, 2 * stakes), np.int64)
+    margins[:stakes, stakes:] = 2 * np.eye(stakes, dtype=int) - 1
+    return margins - margins.T
+
+
+@pytest.fixture(params=["by prefixes", "by relaxation"])
+def both_methods(request, monkeypatch):
+    monkeypatch.setattr(block, "_TINY", 12 if request.param == "by prefixes" else 0)
+
+
+@given(elections.with_seats(elections.ranked(sizes=(2, 6))))
+def test_every_optimum_in_tie_break_order(both_forms, both_methods, case):
+    election, seats = case
+    optima, result = reference.kemeny(election), cs.kemeny(election.profile)
+    least = reference.disagreement(reference.pairwise(election), optima[0])
+    assert (numbers(result.ranking), result.tied) == (optima[0], len(optima) > 1)
+    assert (result.status, result.disagreement, result.bound) == ("optimal", least, least)
+    assert list(map(numbers, cs.kemeny(election.profile, all_tied=True).rankings)) == optima
+    top = cs.elect(election.profile, "kemeny", seats=seats, all_tied=True)
+    assert all_numbers(top.committees) == sorted({tuple(sorted(order[:seats])) for order in optima})
+    assert top.order_elected == result.ranking[:seats]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_optimum_equals_the_plain_program(seed):
+    profile = tournament(17 + seed % 2, seed, (1, 1 + seed))
+    result = cs.kemeny(profile)
+    assert result.disagreement == result.bound == programs.least_disagreement(profile.pairwise.tolist())
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_both_methods_list_the_same_optima(monkeypatch, seed):
+    by_relaxation = cs.kemeny(tournament(16, seed), all_tied=True)
+    monkeypatch.setattr(block, "_TINY", 16)
+    assert by_relaxation.rankings == cs.kemeny(tournament(16, seed), all_tied=True).rankings
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_branching_alone_reaches_the_optimum_from_a_poor_start(monkeypatch, seed):
+    profile = tournament(22, seed)
+    margins, least = profile.pairwise - profile.pairwise.T, cs.kemeny(profile).disagreement
+    monkeypatch.setattr(Ladders, "renew", lambda _: 0)
+    monkeypatch.setattr(Search, "shake", lambda _, order, times: order)
+    incumbent = Incumbent(margins, np.arange(22))
+    for _ in tree.BranchAndCut(incumbent, Search(margins)).run():
+        assert incumbent.bound <= least
+    assert incumbent.cost == incumbent.bound == least
+
+
+@given(st.permutations(range(6)))
+def test_ladder_cuts_close_a_gap_and_hold_for_every_order(both_forms, start):
+    margins = fence(3)[np.ix_(start, start)]
+    pairs = Pairs(margins)
+    triangles = Triangles(pairs)
+    relaxation = Relaxation(pairs, Incumbent(margins, np.arange(6)).cost, [triangles])
+    assert max(relaxation.tighten(10) for _ in range(12)) < 1.6
+    relaxation.families.append(ladders := Ladders(pairs, triangles))
+    assert 1.9 < max(relaxation.tighten(10) for _ in range(12)) < 2.001
+    upper, lower = pairs.ends
+    positions = np.array(list(itertools.permutations(range(6))))
+    flips = positions[:, upper] > positions[:, lower]
+    assert all((flips[:, cut.slots] @ cut.coefficients <= cut.limit).all() for cut in ladders.snapshot())
+
+
+@pytest.mark.parametrize("base", [2**45, 2**70])
+def test_weights_that_floats_cannot_tell_apart(monkeypatch, base):
+    result = cs.kemeny(tournament(14, 3, (base, 3)))
+    monkeypatch.setattr(block, "_TINY", 14)
+    exact = cs.kemeny(tournament(14, 3, (base, 3)))
+    assert (result.status, result.ranking, result.bound) == ("optimal", exact.ranking, exact.disagreement)
+
+
+@pytest.mark.parametrize("slices", [0, 2, 4])
+def test_stopping_early_leaves_a_true_bound(monkeypatch, slices):
+    profile = tournament(26, 1)
+    least, calls = cs.kemeny(profile).disagreement, itertools.count()
+    monkeypatch.setattr(Budget, "spent", property(lambda _: next(calls) >= slices))
+    result = cs.kemeny(profile)
+    assert (result.status, result.tied) == ("bounded", None)
+    assert result.bound <= least <= result.disagreement
+
+
+def test_a_gap_ends_the_search():
+    result = cs.kemeny(tournament(60, 0), gap=0.3, time_limit=None)
+    assert 0.7 * result.disagreement <= result.bound < result.disagreement
+
+
+def test_breeding_beats_descent(both_forms):
+    pairs = tournament(30, 0, (1, 50)).pairwise
+    search = Search(pairs - pairs.T)
+    incumbent = Incumbent(pairs - pairs.T, search.descend(np.arange(30)))
+    *_, bred = search.breed(incumbent.order, 10**6)
+    assert sorted(bred) == list(range(30))
+    assert incumbent.cost_of(bred) < incumbent.cost
+
+
+def test_a_tie_is_seen_in_a_block_too_large_to_list():
+    rng = np.random.default_rng(0)
+    orders = np.argsort(np.arange(150) + 10 * rng.standard_normal((4, 150)), axis=1)
+    result = cs.kemeny(cs.RankedProfile.from_orders(orders), all_tied=True)
+    assert (result.status, result.tied, result.truncated) == ("optimal", True, True)
+    assert {cs.check_ranking(result.profile, order).disagreement for order in result.rankings[::100]} == {
+        result.bound
+    }

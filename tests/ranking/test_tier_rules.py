@@ -1,0 +1,48 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+
+import consensus as cs
+from tests import elections
+from tests.elections import all_numbers, numbers
+from tests.reference import ranking as reference
+
+
+def tiers_of(result):
+    return [list(numbers(tier)) for tier in result.tiers]
+
+
+@pytest.mark.parametrize("rule", ["borda", "copeland", "schulze"])
+@given(elections.with_seats(elections.ranked()))
+def test_tiers_rankings_and_top_k_equal_the_definition(both_forms, rule, case):
+    election, seats = case
+    tiers, result = getattr(reference, rule)(election), cs.rank(election.profile, rule, all_tied=True)
+    orders = sorted(sum(parts, ()) for parts in itertools.product(*map(itertools.permutations, tiers)))
+    assert tiers_of(result) == tiers
+    assert (list(map(numbers, result.rankings)), result.tied) == (orders, len(orders) > 1)
+    top = cs.elect(election.profile, rule, seats=seats, all_tied=True)
+    assert all_numbers(top.committees) == sorted({tuple(sorted(order[:seats])) for order in orders})
+    assert top.order_elected == result.ranking[:seats]
+
+
+@given(elections.ranked())
+def test_borda_points(election):
+    assert list(cs.borda(election.profile).scores.values()) == reference.borda_scores(election)
+
+
+@given(elections.ranked(sizes=(3, 7)))
+def test_schulze_by_winning_votes(election):
+    assert tiers_of(cs.schulze(election.profile, strength="votes")) == reference.schulze(election, "votes")
+
+
+def test_schulze_past_one_word_of_candidates(both_forms):
+    orders = np.argsort(np.random.default_rng(1).random((8, 70)), axis=1).tolist()
+    election = elections.Ranked(70, [(1, [[c] for c in order]) for order in orders])
+    assert tiers_of(cs.schulze(election.profile)) == reference.schulze(election)
+
+
+def test_the_list_of_tied_rankings_is_capped_and_says_so():
+    result = cs.borda(cs.RankedProfile.from_orders([[]], candidates=200), all_tied=True)
+    assert (len(set(result.rankings)), result.truncated) == (1000, True)

@@ -1,0 +1,150 @@
+"""Sequential rules take the tie-break order `favoured`, and return the winners in the order elected."""
+
+import itertools
+import math
+from fractions import Fraction
+
+from tests.reference.ranking import best, places
+
+
+def thiele_score(election, committee, worths):
+    return sum(
+        weight * sum(worths[: len(approved & set(committee))]) for weight, approved in election.ballots
+    )
+
+
+def harmonic(seats):
+    return [Fraction(1, j) for j in range(1, seats + 1)]
+
+
+def thiele(election, seats, worths):
+    return best(
+        itertools.combinations(range(election.size), seats), lambda c: thiele_score(election, c, worths)
+    )
+
+
+def seq_phragmen(election, seats, favoured):
+    loads, winners = [0] * len(election.ballots), []
+
+    def price(candidate):
+        voters = [
+            (w, load)
+            for (w, approved), load in zip(election.ballots, loads, strict=True)
+            if candidate in approved
+        ]
+        return (
+            Fraction(1 + sum(w * load for w, load in voters), sum(w for w, _ in voters))
+            if voters
+            else math.inf
+        )
+
+    while len(winners) < seats:
+        winner = min((c for c in favoured if c not in winners), key=price)
+        loads = [
+            price(winner) if winner in b else load
+            for (_, b), load in zip(election.ballots, loads, strict=True)
+        ]
+        winners.append(winner)
+    return winners
+
+
+def ear(election, seats, favoured):
+    size, ballots = election.size, [(w, tiers) for w, tiers in election.ballots if tiers]
+    merged = [sum(w for w, other in election.ballots if _same(tiers, other)) for _, tiers in election.ballots]
+    scale = math.lcm(*(Fraction(w).denominator for w in merged))
+    left = [Fraction(w * scale) for w, _ in ballots]
+    threshold = Fraction(sum(left), seats + 1) + Fraction(1, (seats + 1) ** 2)
+    place = [places(size, tiers, None if election.unranked == "last" else size - 1) for _, tiers in ballots]
+
+    def support(candidate, depth):
+        return sum(w for w, p in zip(left, place, strict=True) if p[candidate] < depth)
+
+    priority = sorted(favoured, key=lambda c: [-support(c, depth) for depth in range(1, size + 1)])
+    winners, depth = [], 1
+    while len(winners) < seats and ballots:
+        winner = next((c for c in priority if c not in winners and support(c, depth) >= threshold), None)
+        if winner is None:
+            depth += 1
+            continue
+        kept = 1 - threshold / support(winner, depth)
+        left = [w * kept if p[winner] < depth else w for w, p in zip(left, place, strict=True)]
+        winners.append(winner)
+    return winners or priority[:seats]
+
+
+def _same(tiers, others):
+    return list(map(set, tiers)) == list(map(set, others))
+
+
+def _ranked_by(history, favoured, among):
+    """Highest first: by the latest stage, then by earlier ones, then by the tie-break."""
+    return sorted(
+        (c for c in favoured if c in among), key=lambda c: [-stage[c] for stage in reversed(history)]
+    )
+
+
+def scottish_stv(election, seats, favoured):
+    """Returns the tallies of each stage as well."""
+    orders = [
+        (w, [t[0] for t in itertools.takewhile(lambda t: len(t) == 1, tiers)])
+        for w, tiers in election.ballots
+    ]
+    piles, continuing = {c: [] for c in favoured}, set(favoured)
+
+    def deal(papers):
+        for count, value, order in papers:
+            if choices := [c for c in order if c in continuing]:
+                piles[choices[0]].append((count, value, order))
+
+    deal([(count, 1, order) for count, order in orders])
+    threshold = sum(count for count, order in orders if order) // (seats + 1) + 1
+    winners, settled, history = [], set(), []
+    while True:
+        tallies = {
+            c: threshold if c in settled else sum(n * value for n, value, _ in piles[c])
+            for c in sorted(piles)
+        }
+        history.append(tallies)
+        everyone = len(continuing) == seats - len(winners)
+        winners += _ranked_by(
+            history, favoured, {c for c in continuing if everyone or tallies[c] >= threshold}
+        )
+        continuing -= set(winners)
+        if len(winners) == seats:
+            return winners, history
+        if surpluses := _ranked_by(history, favoured, {c for c in winners if tallies[c] > threshold}):
+            share = Fraction(tallies[surpluses[0]] - threshold, tallies[surpluses[0]])
+            settled.add(surpluses[0])
+            deal(
+                [
+                    (n, Fraction(math.floor(v * share * 10**5), 10**5), order)
+                    for n, v, order in piles[surpluses[0]]
+                ]
+            )
+        else:
+            loser = _ranked_by(history, favoured, continuing)[-1]
+            continuing.remove(loser)
+            papers, piles[loser] = piles[loser], []
+            deal(papers)
+
+
+def droop_stv(election, seats, favoured):
+    ballots = [[Fraction(w), tiers] for w, tiers in election.ballots if tiers]
+    threshold = sum(w for w, _ in ballots) // (seats + 1) + 1
+    continuing, winners, history = set(favoured), [], []
+
+    def top(tiers):
+        return next((continuing & set(tier) for tier in tiers if continuing & set(tier)), set())
+
+    while len(winners) < seats:
+        history.append({c: sum(w for w, tiers in ballots if c in top(tiers)) for c in continuing})
+        order = _ranked_by(history, favoured, continuing)
+        if len(continuing) == seats - len(winners):
+            return winners + order
+        if (most := history[-1][order[0]]) >= threshold:
+            ballots = [
+                [w * (1 - threshold / most) if order[0] in top(tiers) else w, tiers] for w, tiers in ballots
+            ]
+            winners.append(order[0])
+        continuing.remove(order[0 if most >= threshold else -1])
+    return winners

@@ -43,8 +43,11 @@ class Objective:
         self._steps_per_vote = denominator * profile.scale
         self.error = rounding_error(len(self.entries) + self.size) * float(profile.total * self.worths.sum())
 
-    def clones(self, candidate: int) -> Ints:
-        return self._ranks[list(self._clones.of(self._favoured[candidate]))]
+    def ranks_of(self, committee: Outcome) -> list[int]:
+        return sorted(self._ranks[list(committee)].tolist())
+
+    def clones(self, candidate: int) -> list[int]:
+        return self.ranks_of(self._clones.of(self._favoured[candidate]))
 
     def variants(self, committee: Outcome) -> Iterator[Outcome]:
         """The committee and those that differ only by clones, numbered as in the profile."""

@@ -61,8 +61,8 @@ class Search:
             return Tied([next(self._objective.variants(min(self._best)))], complete=False)
         allowed = np.inf if all_tied else self._steps * (1 + _LISTING_SHARE) + _LISTING_STEPS
         found = distinct(itertools.chain.from_iterable(map(self._objective.variants, self._optima(allowed))))
-        ties = take(found, all_tied)
-        return ties._replace(complete=ties.complete and not self._level)
+        outcomes, complete = take(found, all_tied)
+        return Tied(sorted(outcomes, key=self._objective.ranks_of), complete and not self._level)
 
     def _optima(self, most_steps: float) -> Iterator[Outcome]:
         while self._level and self._steps < most_steps and not self._budget.spent:

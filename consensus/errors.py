@@ -1,5 +1,7 @@
 """The one family of exceptions that the library raises."""
 
+from fractions import Fraction
+
 
 class ConsensusError(Exception):
     """Anything that stops the library from giving an outcome."""
@@ -17,6 +19,18 @@ class InputError(ConsensusError, ValueError):
     def __str__(self) -> str:
         place = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else ""]))
         return f"{place}{': ' if place else ''}{self.problem}. {self.remedy}".rstrip()
+
+
+class InfeasibleError(ConsensusError):
+    """It is proven that no outcome meets the constraints.
+
+    For a parity limit, `least_parity` is the least one that can be met. For quotas, `conflict` is a
+    minimal set of them that cannot all be.
+    """
+
+    def __init__(self, message: str, least_parity: Fraction | None = None, conflict: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.least_parity, self.conflict = least_parity, conflict
 
 
 class OutOfTimeError(ConsensusError):

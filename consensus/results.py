@@ -1,11 +1,12 @@
 """What rules and testers return. `to_dict()` gives the JSON that the command prints."""
 
+import copy
 import html
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 
@@ -84,6 +85,58 @@ class Stage:
         }
 
 
+@dataclass(frozen=True)
+class Fairness:
+    """How a ranking treats groups. A group's FPR is the share of its pairs with outsiders that it wins.
+
+    `parity` limits the IRP, and `limits` each attribute's ARP. A ranking that was made fair has its
+    `plain_ranking`, the fairness `before`, and the `price`: the rise in PD loss.
+    """
+
+    fpr: Mapping[str, Mapping[str, Fraction]]
+    cells: Mapping[str, Fraction]
+    parity: Fraction | None = None
+    limits: Mapping[str, Fraction] = field(default_factory=dict)
+    price: Fraction | None = None
+    before: "Fairness | None" = field(default=None, repr=False)
+    plain_ranking: Names | None = field(default=None, repr=False)
+
+    @property
+    def arp(self) -> dict[str, Fraction]:
+        """For each attribute, the largest FPR less the smallest."""
+        return {name: max(shares.values()) - min(shares.values()) for name, shares in self.fpr.items()}
+
+    @property
+    def irp(self) -> Fraction:
+        """The same among the cells, which are the intersections of all the attributes."""
+        return max(self.cells.values()) - min(self.cells.values())
+
+    @property
+    def holds(self) -> bool | None:
+        """Whether the limits are met; None if there are none."""
+        spreads = [(self.arp[name], limit) for name, limit in self.limits.items()]
+        spreads += [] if self.parity is None else [(self.irp, self.parity)]
+        return all(spread <= limit for spread, limit in spreads) if spreads else None
+
+    def to_dict(self) -> dict[str, Any]:
+        def numbers(values: Mapping[str, Fraction]) -> dict[str, float]:
+            return {name: json_number(value) for name, value in values.items()}
+
+        return {
+            "fpr": {name: numbers(shares) for name, shares in self.fpr.items()},
+            "cells": numbers(self.cells),
+            "arp": numbers(self.arp),
+            "irp": json_number(self.irp),
+            "parity": None if self.parity is None else json_number(self.parity),
+            "parity_exact": None if self.parity is None else str(self.parity),
+            "limits": numbers(self.limits),
+            "holds": self.holds,
+            "price": None if self.price is None else json_number(self.price),
+            "before": self.before and self.before.to_dict(),
+            "plain_ranking": self.plain_ranking and list(self.plain_ranking),
+        }
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Result:
     """An outcome, with the election and the options that it came from."""
@@ -110,6 +163,7 @@ class RankingAudit(Result):
 
     profile: RankedProfile = field(repr=False)
     ranking: Names
+    fairness: Fairness | None = field(default=None, repr=False)
 
     @cached_property
     def order(self) -> Ints:
@@ -127,11 +181,18 @@ class RankingAudit(Result):
         pairs = self.profile.voters * len(self.ranking) * (len(self.ranking) - 1)
         return Fraction(2 * self.disagreement, pairs or 1)
 
+    def with_fairness(self, fairness: Fairness) -> Self:
+        """A copy that need not measure the disagreement again."""
+        result = copy.copy(self)
+        object.__setattr__(result, "fairness", fairness)
+        return result
+
     def _outcome(self) -> dict[str, Any]:
         return {
             "ranking": list(self.ranking),
             "disagreement": json_number(self.disagreement),
             "pd_loss": json_number(self.pd_loss),
+            **({"fairness": self.fairness.to_dict()} if self.fairness else {}),
         }
 
     def _repr_html_(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 import click
 
 from consensus import run
+from consensus.cli.constraints import parity
 from consensus.cli.options import axioms, reads_election, time_limit
 from consensus.cli.output import OUT_OF_TIME, VIOLATION, Output
 from consensus.errors import InputError
@@ -15,6 +16,7 @@ from consensus.profile import Profile
 @click.option("--committee", multiple=True, metavar="NAME", help="Its members (repeated, or a comma list).")
 @axioms
 @click.option("--ranking", metavar="FILE", help="A ranking: one name a line, best first.")
+@parity
 @time_limit
 @reads_election
 def check(
@@ -24,6 +26,8 @@ def check(
     committee: Sequence[str] = (),
     axioms: Sequence[str] = (),
     ranking: str | None = None,
+    parity: Sequence[str] | None = None,
+    protect: Sequence[str] | None = None,
 ) -> None:
     """Judge anyone's committee or ranking.
 
@@ -32,13 +36,15 @@ def check(
     \b
     Examples:
       consensus check votes.cat --committee Ash,Elm --axiom ejr
-      consensus check panel.soc --ranking ours.txt
+      consensus check panel.soc --ranking ours.txt --candidates people.csv --parity 0.1
     """
-    if bool(committee) == bool(ranking) or (ranking and axioms):
-        raise InputError("check judges one outcome", "Give --committee with any --axiom, or else --ranking.")
+    if bool(committee) == bool(ranking) or (ranking and axioms) or (committee and (parity or protect)):
+        raise InputError("check judges one outcome", "Give --committee with any --axiom, or --ranking with any --parity.")
     if ranking:
-        output.result(run.check_ranking(profile, read_ranking(ranking, profile)))
-        return
+        names = read_ranking(ranking, profile)
+        measured = run.check_ranking(profile, names, parity=parity, protect=protect, time_limit=time_limit)
+        output.result(measured)
+        sys.exit(VIOLATION if measured.fairness and measured.fairness.holds is False else 0)
     members = [name for value in committee for name in profile.roster.split(value)]
     audit = run.check_committee(profile, members, axioms=axioms, time_limit=time_limit)
     output.result(audit)

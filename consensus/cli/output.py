@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from consensus.budget import Progress, interruptible, watch
-from consensus.errors import ConsensusError, OutOfTimeError
+from consensus.errors import ConsensusError, InfeasibleError, OutOfTimeError
 from consensus.notes import figure
 from consensus.report.layout import harmless
 from consensus.report.text import as_text
@@ -81,7 +81,7 @@ def running(as_json: bool, reading: Mapping[str, object]) -> Iterator[Output]:
             output.end_progress()
     except ConsensusError as error:
         click.echo(f"Error: {harmless(str(error))}", err=True)
-        sys.exit(OUT_OF_TIME if isinstance(error, OutOfTimeError) else BAD_INPUT)
+        sys.exit({InfeasibleError: VIOLATION, OutOfTimeError: OUT_OF_TIME}.get(type(error), BAD_INPUT))
     except KeyboardInterrupt:
         click.echo("Interrupted.", err=True)
         sys.exit(INTERRUPTED)

@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from consensus import run
+from consensus.cli.constraints import parity
 from consensus.cli.options import deciding, reads_election
 from consensus.cli.output import Output
 from consensus.profile import Profile
@@ -10,6 +11,7 @@ from consensus.profile import Profile
 
 @click.command()
 @click.option("--rule", default="kemeny", metavar="NAME", help="See `consensus rules`.  [default: kemeny]")
+@parity
 @deciding
 @reads_election
 def rank(profile: Profile, output: Output, rule: str, **options: Any) -> None:
@@ -18,6 +20,7 @@ def rank(profile: Profile, output: Output, rule: str, **options: Any) -> None:
     \b
     Examples:
       consensus rank panel.soc
+      consensus rank panel.soc --candidates people.csv --parity 0.1
       consensus rank panel.soc --rule schulze --all
       consensus rank leaderboards.soi --unranked ignore --gap 0.5%
     """

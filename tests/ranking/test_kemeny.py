@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import consensus as cs
 from consensus.budget import Budget
-from consensus.ranking.kemeny import block, tree
+from consensus.ranking.kemeny import plain
 from consensus.ranking.kemeny.incumbent import Incumbent
 from consensus.ranking.kemeny.ladders import Ladders
 from consensus.ranking.kemeny.pairs import Pairs
@@ -37,7 +37,7 @@ def fence(stakes):
 
 @pytest.fixture(params=["by prefixes", "by relaxation"])
 def both_methods(request, monkeypatch):
-    monkeypatch.setattr(block, "_TINY", 12 if request.param == "by prefixes" else 0)
+    monkeypatch.setattr(plain, "_TINY", 12 if request.param == "by prefixes" else 0)
 
 
 @given(elections.with_seats(elections.ranked(sizes=(2, 6))))
@@ -63,7 +63,7 @@ def test_the_optimum_equals_the_plain_program(seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_both_methods_list_the_same_optima(monkeypatch, seed):
     by_relaxation = cs.kemeny(tournament(16, seed), all_tied=True)
-    monkeypatch.setattr(block, "_TINY", 16)
+    monkeypatch.setattr(plain, "_TINY", 16)
     assert by_relaxation.rankings == cs.kemeny(tournament(16, seed), all_tied=True).rankings
 
 
@@ -74,7 +74,7 @@ def test_branching_alone_reaches_the_optimum_from_a_poor_start(monkeypatch, seed
     monkeypatch.setattr(Ladders, "renew", lambda _: 0)
     monkeypatch.setattr(Search, "shake", lambda _, order, times: order)
     incumbent = Incumbent(margins, np.arange(22))
-    for _ in tree.BranchAndCut(incumbent, Search(margins)).run():
+    for _ in plain.PlainTree(incumbent, Search(margins)).run():
         assert incumbent.bound <= least
     assert incumbent.cost == incumbent.bound == least
 
@@ -97,7 +97,7 @@ def test_ladder_cuts_close_a_gap_and_hold_for_every_order(both_forms, start):
 @pytest.mark.parametrize("base", [2**45, 2**70])
 def test_weights_that_floats_cannot_tell_apart(monkeypatch, base):
     result = cs.kemeny(tournament(14, 3, (base, 3)))
-    monkeypatch.setattr(block, "_TINY", 14)
+    monkeypatch.setattr(plain, "_TINY", 14)
     exact = cs.kemeny(tournament(14, 3, (base, 3)))
     assert (result.status, result.ranking, result.bound) == ("optimal", exact.ranking, exact.disagreement)
 

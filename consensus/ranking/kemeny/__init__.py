@@ -4,10 +4,11 @@ import itertools
 
 import numpy as np
 
-from consensus._numbers import Ints, exact_type
+from consensus._numbers import Ints
 from consensus.budget import DEFAULT_TIME_LIMIT, Budget
 from consensus.profile import Profile, RankedProfile
-from consensus.ranking.kemeny.block import Block
+from consensus.ranking.kemeny.block import Block, margins_of, solve
+from consensus.ranking.kemeny.plain import PlainBlock
 from consensus.results import Ranking
 from consensus.ties import Outcome, TieBreak, how_many, joined, take, tie_break_order
 
@@ -33,25 +34,16 @@ def kemeny(
     profile = RankedProfile.required(profile, "kemeny")
     favoured = np.array(tie_break_order(profile.roster, tie_break))
     with Budget(time_limit, gap) as budget:
-        pairs = profile.pair_counts.astype(exact_type(profile.total * len(favoured) ** 2), copy=False)
-        unavoidable, margins = int(np.minimum(pairs, pairs.T).sum()) // 2, pairs - pairs.T
+        unavoidable, margins = margins_of(profile)
         parts = _split(margins, favoured)
         blocks = _blocks(margins, parts, how_many(all_tied), top, time_limit)
-        while True:
-            unproven = [block for block in blocks.values() if not block.incumbent.proven]
-            cost = profile.votes(unavoidable + sum(block.incumbent.cost for block in blocks.values()))
-            bound = profile.votes(unavoidable + sum(block.incumbent.bound for block in blocks.values()))
-            if not (unproven and budget.allows_more("Searching", cost, bound)):
-                break
-            min(unproven, key=lambda block: block.steps).advance()
-        for block in [] if unproven else blocks.values():
-            block.optima.finish(budget, block.steps, patient=all_tied)
+        bound, proven = solve(blocks.values(), profile, unavoidable, budget, patient=all_tied)
 
     def orders_of(members: Outcome) -> list[Outcome]:
         orders = blocks[members].optima.orders() if members in blocks else [(0,)]
-        return [tuple(map(members.__getitem__, order)) for order in orders[: 1 if unproven else None]]
+        return [tuple(map(members.__getitem__, order)) for order in orders[: None if proven else 1]]
 
-    complete = not unproven and all(block.optima.settled for block in blocks.values())
+    complete = proven and all(block.optima.settled for block in blocks.values())
     ties = take(joined(list(map(orders_of, parts)), iter), all_tied, complete)
     ranking = profile.names(ties.outcomes[0])
     return Ranking(
@@ -61,7 +53,7 @@ def kemeny(
         remarks=profile.unranked_notes,
         ranking=ranking,
         tiers=tuple((name,) for name in ranking),
-        status="bounded" if unproven else "optimal",
+        status="optimal" if proven else "bounded",
         bound=bound,
         ties=ties,
     )
@@ -85,10 +77,10 @@ def _blocks(
     margins: Ints, parts: list[Outcome], wanted: int, top: int | None, time_limit: float | None
 ) -> dict[Outcome, Block]:
     """The parts that need solving. With `top`, ties matter only in the one that the last place cuts."""
-    blocks = {}
+    blocks: dict[Outcome, Block] = {}
     for members, start in zip(parts, itertools.accumulate(map(len, parts), initial=0), strict=False):
         if len(members) > 1:
             cut = top - start if top is not None and start < top < start + len(members) else 0
             own_margins = margins[np.ix_(members, members)]
-            blocks[members] = Block(own_margins, wanted if top is None or cut else 1, cut, time_limit)
+            blocks[members] = PlainBlock(own_margins, wanted if top is None or cut else 1, cut, time_limit)
     return blocks

@@ -1,66 +1,82 @@
-"""One block of candidates that no majority splits, and how its work is shared between three methods."""
+"""A set of candidates to put in order, and how the work on it is shared between three methods."""
 
-import itertools
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from consensus._numbers import Ints
-from consensus.ranking.kemeny.incumbent import Incumbent
+from consensus._numbers import Ints, Number, exact_type
+from consensus.budget import Budget
+from consensus.profile import RankedProfile
 from consensus.ranking.kemeny.optima import SMALL, Optima
-from consensus.ranking.kemeny.search import Search
-from consensus.ranking.kemeny.tree import BranchAndCut
+from consensus.ranking.kemeny.tree import BranchAndCut, Heuristic
 
-_TINY = 12  # up to this many candidates, trying prefixes beats setting up a relaxation
 _HEAD_START = 300_000_000  # steps of branch and cut that settle most blocks before any long search pays
 _HOPELESS_GAP = 0.06  # beyond it a proof is out of reach, and a better order is what is left to gain
 _SEARCH_SHARE, _HOPELESS_SEARCH_SHARE = 0.3, 15  # steps of search for each step of branch and cut
-_STEPS_PER_SECOND = 800_000_000  # a usual pace: it only sizes the long search
-_LONGEST_SEARCH = 120  # seconds
+_TOO_FINE = 1e-7  # a gap that floats cannot close
 
 
-class Block:
-    def __init__(self, margins: Ints, wanted: int, top: int, time_limit: float | None) -> None:
-        self._search, self._size = Search(margins), len(margins)
-        self._horizon = int(_STEPS_PER_SECOND * min(_LONGEST_SEARCH, time_limit or _LONGEST_SEARCH))
-        self.incumbent = Incumbent(
-            margins, self._search.descend(np.argsort(-margins.sum(axis=1), kind="stable"))
-        )
-        self.optima, self.steps = Optima(self.incumbent, wanted, top), 0
+class Block(ABC):
+    def __init__(self, optima: Optima, heuristic: Heuristic, *, tiny: bool) -> None:
+        """For a `tiny` block, trying prefixes beats setting up a relaxation."""
+        self.optima, self.incumbent, self.steps = optima, optima.incumbent, 0
+        self._heuristic, self._tiny = heuristic, tiny
         self._work = self._all_work()
 
     def advance(self) -> None:
         """Do a short slice of work."""
-        next(self._work, None)
+        if self._tiny:
+            self.optima.advance()
+        else:
+            next(self._work)
+
+    @abstractmethod
+    def _tree(self) -> BranchAndCut: ...
+
+    @abstractmethod
+    def _searching(self) -> Iterator[Ints | None]:
+        """Endless slices of search, each with any order that is worth offering."""
 
     def _all_work(self) -> Iterator[None]:
-        incumbent, search, optima = self.incumbent, self._search, self.optima
-        while self._size <= _TINY:
-            optima.advance()
-            yield
-        incumbent.offer(search.shake(incumbent.order, self._size // 4))
-        yield
-        tree = BranchAndCut(incumbent, search)
+        incumbent, heuristic, optima, tree = self.incumbent, self._heuristic, self.optima, self._tree()
         bounding, searching, searched = tree.run(), self._searching(), 0.0
         while True:
-            gap = (incumbent.cost - incumbent.bound) / incumbent.cost
+            gap = (incumbent.cost - incumbent.bound) / max(1, incumbent.cost)
             hopeless = gap > _HOPELESS_GAP and tree.steps > _HEAD_START
-            # Prefixes finish small blocks sooner than branching, and gaps that are too fine for floats.
-            if tree.branching and (self._size <= SMALL or gap < 1e-7) and optima.steps < tree.steps:
+            if tree.branching and (len(incumbent.order) <= SMALL or gap < _TOO_FINE) and optima.steps < tree.steps:
                 optima.advance()
             elif searched < tree.steps and (hopeless or tree.branching):
-                before = search.steps
-                incumbent.offer(next(searching))
-                searched += (search.steps - before) / (_HOPELESS_SEARCH_SHARE if hopeless else _SEARCH_SHARE)
+                before = heuristic.steps
+                if (order := next(searching)) is not None:
+                    incumbent.offer(order)
+                searched += (heuristic.steps - before) / (_HOPELESS_SEARCH_SHARE if hopeless else _SEARCH_SHARE)
             else:
                 next(bounding, None)
                 optima.certificate = tree.certificate
-            self.steps = tree.steps + search.steps
+            self.steps = tree.steps + heuristic.steps
             yield
 
-    def _searching(self) -> Iterator[Ints]:
-        """Short searches first, in case a proof is near, and then ones that suit the time limit."""
-        for steps in itertools.chain([self._size**3, 10 * self._size**3], itertools.repeat(self._horizon)):
-            for _ in range(8):
-                yield self._search.descend(self._search.shake(self.incumbent.order, self._size))
-            yield from self._search.breed(self.incumbent.order, min(steps, self._horizon))
+
+def margins_of(profile: RankedProfile) -> tuple[int, Ints]:
+    """The disagreement that no order avoids, and the margins, each of which an order pays if it reverses it."""
+    pairs = profile.pair_counts.astype(exact_type(profile.total * profile.pair_counts.size), copy=False)
+    return int(np.minimum(pairs, pairs.T).sum()) // 2, pairs - pairs.T
+
+
+def solve(
+    blocks: Collection[Block], profile: RankedProfile, unavoidable: int, budget: Budget, *, patient: bool
+) -> tuple[Number, bool]:
+    """Work until all are proven or the budget ends. Returns the bound on disagreement, and which it was."""
+    while True:
+        unproven = [block for block in blocks if not block.incumbent.proven]
+        cost = profile.votes(unavoidable + sum(block.incumbent.cost for block in blocks))
+        bound = profile.votes(unavoidable + sum(block.incumbent.bound for block in blocks))
+        if not unproven:
+            break
+        if not budget.allows_more("Searching", cost, bound):
+            return bound, False
+        min(unproven, key=lambda block: block.steps).advance()
+    for block in blocks:
+        block.optima.finish(budget, block.steps, patient=patient)
+    return bound, True

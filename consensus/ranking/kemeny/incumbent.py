@@ -17,13 +17,17 @@ class Incumbent:
     def proven(self) -> bool:
         return self.bound == self.cost
 
+    def admits(self, order: Ints) -> bool:
+        """Whether an order meets the side constraints, of which there are none here."""
+        return True
+
     def cost_of(self, order: Ints) -> int:
         position = np.argsort(order).astype(np.uint16)
         return int((self._losses * (position[:, None] > position)).sum())
 
     def offer(self, order: Ints) -> None:
         """Keep an order if it is better."""
-        if not np.array_equal(order, self.order) and (cost := self.cost_of(order)) < self.cost:
+        if not np.array_equal(order, self.order) and (cost := self.cost_of(order)) < self.cost and self.admits(order):
             self.order, self.cost = order, cost
 
     def prove(self, bound: int) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from consensus.budget import Budget
 from consensus.ranking.kemeny.incumbent import Incumbent
-from consensus.ranking.kemeny.prefixes import Certificate, Prefixes
+from consensus.ranking.kemeny.prefixes import Balance, Certificate, Prefixes
 from consensus.ties import Outcome
 
 SMALL = 40  # candidates
@@ -20,8 +20,9 @@ _SMALL_LISTING_STEPS, _SHARE_OF_PROOF = 50_000_000, 0.1
 class Optima:
     """Looks for `wanted` different orders; with `top`, they must differ in who has the first `top` places."""
 
-    def __init__(self, incumbent: Incumbent, wanted: int, top: int) -> None:
-        self._incumbent, self._wanted, self._top, self._size = incumbent, wanted, top, len(incumbent.order)
+    def __init__(self, incumbent: Incumbent, wanted: int, top: int, balance: Balance | None = None) -> None:
+        self.incumbent, self._wanted, self._top, self._size = incumbent, wanted, top, len(incumbent.order)
+        self._balance = balance
         self._found: dict[object, Outcome] = {}
         self._found_cost = incumbent.cost
         self.certificate: Certificate | None = None
@@ -34,7 +35,7 @@ class Optima:
 
     def advance(self) -> None:
         """Walk on for a slice. Reaching the end also proves the incumbent."""
-        incumbent, found = self._incumbent, self._current()
+        incumbent, found = self.incumbent, self._current()
         most = incumbent.cost - incumbent.unit if len(found) == self._wanted else incumbent.cost
         order = self._prefixes.next(most, min(_SLICE, _STEPS_PER_PAIR * self._size**2 + self.steps))
         self.steps, self._exhausted = self._prefixes.steps, self._prefixes.done
@@ -59,26 +60,27 @@ class Optima:
         for order in () if self._exhausted else self._equal_neighbours():
             if len(found) == self._wanted:
                 break
-            found.setdefault(self._identity(order), order)
+            if self.incumbent.admits(np.array(order)):
+                found.setdefault(self._identity(order), order)
         return list(found.values())
 
     @cached_property
     def _prefixes(self) -> Prefixes:
-        return Prefixes(self._incumbent.margins, self.certificate, self._top)
+        return Prefixes(self.incumbent.margins, self.certificate, self._top, self._balance)
 
     def _current(self) -> dict[object, Outcome]:
-        if self._found_cost != self._incumbent.cost:
-            self._found, self._found_cost = {}, self._incumbent.cost
+        if self._found_cost != self.incumbent.cost:
+            self._found, self._found_cost = {}, self.incumbent.cost
         return self._found
 
     def _identity(self, order: Outcome) -> object:
         return frozenset(order[: self._top]) or order
 
     def _equal_neighbours(self) -> Iterator[Outcome]:
-        order = self._incumbent.order.tolist()
+        order = self.incumbent.order.tolist()
         yield tuple(order)
         for source, candidate in enumerate(order):
-            passed = np.cumsum(self._incumbent.margins[candidate, self._incumbent.order])
+            passed = np.cumsum(self.incumbent.margins[candidate, self.incumbent.order])
             rises, others = (
                 np.delete(np.r_[0, passed], source) - passed[source],
                 order[:source] + order[source + 1 :],

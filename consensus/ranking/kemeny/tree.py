@@ -2,20 +2,21 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from consensus._numbers import Ints
 from consensus.ranking.kemeny.incumbent import Incumbent
 from consensus.ranking.kemeny.ladders import Ladders
 from consensus.ranking.kemeny.pairs import FREE, Pairs
 from consensus.ranking.kemeny.prefixes import Certificate
 from consensus.ranking.kemeny.relaxation import Proof, Relaxation, Snapshot
-from consensus.ranking.kemeny.search import Search
 from consensus.ranking.kemeny.triangles import Triangles
 
 _MOST_CENTRES = 10  # in a round; the first rounds take fewer, since their rows soon change
 _STEPS_OF_ANY_ROUND = 200_000
+_MOST_STORED = 20_000_000  # pairs and rows in open nodes; past that the search goes depth first
 _ROUNDING_SHARE = 0.6  # of the relaxation's steps, for turning its flips into orders
 
 
@@ -36,15 +37,29 @@ class _Patience(NamedTuple):
 _BEFORE_CUTS, _BEFORE_BRANCHING, _IN_A_NODE = _Patience(4, 0.3), _Patience(18, 0.05), _Patience(2, 0.15)
 
 
-class _Node(NamedTuple):
+class Heuristic(Protocol):
+    steps: int
+
+
+class Branch(NamedTuple):
+    """Flips that are fixed, by slot, and the `region` of a subclass's own, if it confines the orders further."""
+
     fixed: dict[int, int]
+    region: Any = None
+
+
+class _Node(NamedTuple):
+    branch: Branch
     start: Snapshot
     floor: int
+    estimate: float
 
 
 class BranchAndCut:
-    def __init__(self, incumbent: Incumbent, search: Search) -> None:
-        self._incumbent, self._search, self._start = incumbent, search, incumbent.order
+    """A subclass adds a heuristic, through `_near`, and may add rows and ways to branch."""
+
+    def __init__(self, incumbent: Incumbent, heuristic: Heuristic) -> None:
+        self._incumbent, self._heuristic, self._start = incumbent, heuristic, incumbent.order
         self._pairs = Pairs(incumbent.margins[np.ix_(self._start, self._start)])
         self._triangles = Triangles(self._pairs)
         self._relaxation = Relaxation(self._pairs, incumbent.cost, [self._triangles])
@@ -60,8 +75,7 @@ class BranchAndCut:
         """Work in short slices until the incumbent is proven."""
         for proof in self._tighten(_BEFORE_CUTS, at_root=True):
             if proof and (self.certificate is None or proof.scaled_bound > self.certificate.scaled_bound):
-                cycles, prices = self._triangles.cycles(proof.price_scale, proof.dtype)
-                self.certificate = Certificate(proof.scaled_bound, proof.scale, self._start[cycles], prices)
+                self.certificate = self._certificate(proof)
             yield
         self._relaxation.families.append(Ladders(self._pairs, self._triangles))
         for _ in self._tighten(_BEFORE_BRANCHING, at_root=True):
@@ -69,32 +83,46 @@ class BranchAndCut:
         self.branching = True
         yield from self._branch()
 
+    def _near(self, order: Ints) -> Iterator[Ints]:
+        """Good orders near the one that the flips suggest."""
+        yield order
+
+    def _enter(self, region: Any) -> None:
+        """Confine the relaxation to a branch's region."""
+
+    def _certificate(self, proof: Proof) -> Certificate:
+        cycles, prices = self._triangles.cycles(proof.price_scale, proof.dtype)
+        return Certificate(proof.scaled_bound, proof.scale, self._start[cycles], prices)
+
     def _branch(self) -> Iterator[None]:
+        """Take the node of lowest bound first, so that the bound on all keeps rising."""
         incumbent, pairs = self._incumbent, self._pairs
-        stack = [_Node({}, self._relaxation.snapshot(), incumbent.bound)]
-        while stack:
-            incumbent.prove(min(node.floor for node in stack))
-            fixed, start, floor = stack.pop()
+        nodes = [_Node(Branch({}), self._relaxation.snapshot(), incumbent.bound, 0)]
+        while nodes := [node for node in nodes if node.floor < incumbent.cost]:
+            incumbent.prove(min(node.floor for node in nodes))
+            lowest = min(reversed(range(len(nodes))), key=lambda index: KEY(nodes[index]))
+            (fixed, region), start, floor, _ = nodes.pop(lowest if 4 * pairs.used * len(nodes) < _MOST_STORED else -1)
             self._relaxation.restore(start)
+            self._enter(region)
             pairs.fixed[list(fixed)] = list(fixed.values())
-            for proof in self._tighten(_IN_A_NODE, at_root=False) if floor < incumbent.cost else ():
+            for proof in self._tighten(_IN_A_NODE, at_root=False):
                 floor = max(floor, self._floor(proof)) if proof else floor
                 yield
             if floor < incumbent.cost:
-                self._offer_rounded()
-                start = self._relaxation.snapshot()
-                stack += [_Node(fixed | branch, start, floor) for branch in self._branches()]
+                start, estimate = self._relaxation.snapshot(), proof.scaled_bound
+                branches = (Branch(fixed | more, part or region) for more, part in self._branches())
+                nodes += [_Node(branch, start, floor, estimate) for branch in branches]
             pairs.fixed[list(fixed)] = FREE
         incumbent.prove(incumbent.cost)
 
-    def _branches(self) -> list[dict[int, int]]:
+    def _branches(self) -> list[Branch]:
         """Both values of the free pair whose doubt matters most, the likelier last."""
         flips, costs, free = self._pairs.flips, self._pairs.costs, self._pairs.fixed == FREE
-        if not free.any():
-            return [{}]
         pair = int(((np.minimum(flips, 1 - flips) + 1e-9) * (abs(costs) + 0.5) * free).argmax())
+        if not free[pair] or abs(flips[pair] - 0.5) > 0.49:  # the flips may well be an order
+            self._incumbent.offer(self._rounded())
         likely = round(flips[pair])
-        return [{pair: 1 - likely}, {pair: likely}]
+        return [Branch({pair: 1 - likely}), Branch({pair: likely})] if free[pair] else [Branch({})]
 
     def _tighten(self, patience: _Patience, *, at_root: bool) -> Iterator[Proof | None]:
         """Go on until the bound is enough or stalls, giving each round's exact proof, if one is due."""
@@ -121,10 +149,15 @@ class BranchAndCut:
         unit = self._incumbent.unit
         return -(-proof.scaled_bound // (proof.scale * unit)) * unit
 
+    def _rounded(self) -> Ints:
+        order: Ints = self._start[np.argsort(self._pairs.positions(), kind="stable")]
+        return order
+
     def _offer_rounded(self) -> None:
-        search, before = self._search, self._search.steps
-        order = search.descend(self._start[np.argsort(self._pairs.positions(), kind="stable")])
-        self._incumbent.offer(
-            search.shake(order, len(order) // 10) if self._rounds > _MOST_CENTRES // 2 else order
-        )
-        self._rounding_steps += search.steps - before
+        before = self._heuristic.steps
+        for order in self._near(self._rounded()):
+            self._incumbent.offer(order)
+        self._rounding_steps += self._heuristic.steps - before
+
+
+KEY = lambda node: node.floor

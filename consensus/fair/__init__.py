@@ -1,0 +1,1 @@
+"""Outcomes that are fair by constraint, and the measures of fairness."""

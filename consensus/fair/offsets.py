@@ -1,0 +1,24 @@
+"""A nearly fair order: move each group up or down as a whole, by an offset fitted in dual steps."""
+
+import numpy as np
+
+from consensus._numbers import Ints
+from consensus.fair.windows import Parity
+
+_STEPS, _COARSE_STEPS = 60, 40
+
+
+def shifted(parity: Parity) -> Ints:
+    """Starts from the order of the candidates' numbers, and keeps that order inside each cell."""
+    size, pairs, cells = len(parity.groups), parity.pairs, parity.cells.labels
+    groups_of_cell = parity.groups[np.unique(cells, return_index=True)[1]]
+    order, offsets = np.arange(size), np.zeros(len(pairs))
+    for step in range(_STEPS):
+        stride = (1.5 if step < _COARSE_STEPS else 0.5) / len(parity.windows)
+        shares = parity.wins(order) / pairs + offsets / stride
+        for windows, span in zip(parity.windows, parity.spans, strict=True):
+            low = windows.nearest(shares[span] * pairs[span], 1 / pairs[span])
+            offsets[span] = stride * (shares[span] - shares[span].clip(low, low + float(windows.limit)))
+        keys = order / size + offsets[groups_of_cell].sum(axis=1)[cells[order]]
+        order = order[np.argsort(keys, kind="stable")]  # quick, since it is nearly sorted
+    return order

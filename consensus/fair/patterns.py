@@ -1,0 +1,138 @@
+"""Whether any ranking meets the limits, and the least limit that one can. Only the cells' sizes matter."""
+
+import itertools
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from consensus._numbers import Ints
+from consensus.budget import Budget, Progress, report
+from consensus.errors import OutOfTimeError
+from consensus.fair.annealing import FORCE, Annealer
+from consensus.fair.groups import Family, Protected
+from consensus.fair.limits import Limits
+from consensus.fair.offsets import shifted
+from consensus.fair.windows import Parity, Windows
+
+_SWEEPS = (20, 60, 200)
+_MOST_VARIABLES = 20_000  # of the integer program, which is hopeless well before that
+
+
+class Least(NamedTuple):
+    """An order that meets `limit`, and a proof that none meets less than `bound`."""
+
+    limit: Fraction
+    bound: Fraction
+    order: Ints
+
+
+def fair_order(parity: Parity, budget: Budget) -> Ints | None:
+    """Any fair order, or None if it is proven that there is none."""
+    if not all(parity.windows):
+        return None
+    if not parity.windows:
+        return np.arange(len(parity.groups))
+    annealer, start = Annealer(parity, None, keep_cells=False, cost_weight=0), shifted(parity)
+    small = len(start) * len(parity.cells.names) <= _MOST_VARIABLES
+    for sweeps in _SWEEPS if small else itertools.cycle(_SWEEPS):
+        for order in annealer.run(start, sweeps, FORCE):
+            if order is not None:
+                return order
+            report(Progress("Looking for a fair ranking"))
+            if budget.spent and annealer.steps > 10**7:
+                raise OutOfTimeError("time ran out before a fair ranking was found. Raise --time-limit or --parity.")
+    return _by_integer_program(parity, budget)
+
+
+def least_limit(protected: Protected, limits: Limits, budget: Budget) -> Least | None:
+    """The least general limit, given the attributes' own; None if those alone cannot be met."""
+    families = [f for f in protected.families if f.attribute not in limits.own and len(f.names) > 1]
+    bound, identity = max(map(least_window, families), default=Fraction(0)), np.arange(len(protected.cells.labels))
+
+    def within(limit: Fraction, budget: Budget) -> Least | None:
+        order = fair_order(Parity.of(protected, limits._replace(general=limit), identity), budget)
+        return None if order is None else Least(max((f.spread(order) for f in families), default=bound), bound, order)
+
+    best, refuted, target = within(Fraction(1), budget), None, bound
+    while best and best.limit > bound:
+        just_under = best.limit - _resolution(families)
+        try:
+            better = within(min(target, just_under), Budget(budget.seconds_left / 3))
+        except OutOfTimeError:
+            if target >= just_under or budget.spent:
+                break
+            better = None
+        else:
+            if better is None and target >= just_under:
+                return best._replace(bound=best.limit)
+        best, refuted = better or best, refuted if better else target
+        # Halve the interval while it is wide; then ask for any improvement at all, which ends in a proof.
+        wide = refuted is not None and best.limit - refuted > best.limit / 8
+        target = (best.limit + refuted) / 2 if wide and refuted is not None else best.limit
+    return best
+
+
+def least_window(family: Family) -> Fraction:
+    """The least limit for which the family has any window: a bound on its spread."""
+    too_low, enough = Fraction(0), Fraction(1)
+    if Windows(family, too_low):
+        return too_low
+    while Windows(family, enough - _resolution([family])):
+        windows = Windows(family, middle := (too_low + enough) / 2)
+        if not windows:
+            too_low = middle
+        elif windows.step:  # on a grid, only the refusals are exact
+            enough = middle
+            if enough - too_low < enough / 1000:
+                return too_low
+        else:
+            narrowest = ((windows.most / family.pairs).max(axis=1) - windows.lows).argmin()
+            ends = (map(Fraction, end[narrowest].tolist(), family.pairs.tolist()) for end in (windows.least, windows.most))
+            enough = -min(next(ends)) + max(next(ends))
+    return enough
+
+
+def _resolution(families: list[Family]) -> Fraction:
+    """Less than the difference between any two spreads."""
+    return Fraction(1, 2 * max(int(family.pairs.max()) for family in families) ** 4)
+
+
+def _by_integer_program(parity: Parity, budget: Budget) -> Ints | None:
+    """Give each position a cell. Any two groups' wins are limited by a row in whole numbers."""
+    import pulp
+
+    from consensus._mip import satisfy
+
+    problem, sizes = pulp.LpProblem("parity"), parity.cells.sizes.tolist()
+    size, cells = sum(sizes), range(len(sizes))
+    holds = [[problem.add_variable(f"x{cell}_{place}", 0, 1, "Integer") for place in range(size)] for cell in cells]
+    below = [problem.add_variable(f"below{cell}", 0, size * size, "Integer") for cell in cells]
+    for place in range(size):
+        problem += pulp.lpSum(holds[cell][place] for cell in cells) == 1
+    for cell in cells:
+        problem += pulp.lpSum(holds[cell]) == sizes[cell]
+        problem += pulp.lpDot(holds[cell], range(size - 1, -1, -1)) == below[cell]
+    for windows in parity.windows:
+        family, pairs = windows.family, windows.family.pairs.tolist()
+        wins = [
+            pulp.lpSum(below[cell] for cell in np.unique(parity.cells.labels[family.labels == group])) - math.comb(members, 2)
+            for group, members in enumerate(family.sizes.tolist())
+        ]
+        for group, own in enumerate(wins):
+            problem += own >= int(windows.least[:, group].min())
+            problem += own <= int(windows.outer[:, group].max())
+        for a, b in itertools.permutations(range(len(wins)), 2):
+            common = math.gcd(pairs[a], pairs[b])
+            most = math.floor(windows.limit * pairs[a] * pairs[b] / common)
+            problem += wins[a] * (pairs[b] // common) - wins[b] * (pairs[a] // common) <= most
+
+    if (values := satisfy(problem, budget)) is None:
+        return None
+    pattern = np.argmax([[values[variable.name] for variable in row] for row in holds], axis=0)
+    order = np.empty(size, np.int64)
+    order[np.argsort(pattern, kind="stable")] = np.argsort(parity.cells.labels, kind="stable")
+    if not parity.holds(order):
+        raise OutOfTimeError("the limit is too close to the least possible one to decide. Raise --parity a little.")
+    return order

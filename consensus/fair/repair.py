@@ -1,0 +1,52 @@
+"""Making any ranking fair, at little added disagreement, without changing the order inside a cell."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from consensus._numbers import Ints
+from consensus.budget import Budget
+from consensus.fair.annealing import FORCE, POLISH, THOROUGH, Annealer
+from consensus.fair.offsets import shifted
+from consensus.fair.patterns import fair_order
+from consensus.fair.windows import Parity
+
+_SWEEPS_PER_CANDIDATE, _MOST_SWEEPS = 3, 100
+
+
+def repaired(parity: Parity, margins: Ints | None, budget: Budget, known: Ints | None = None) -> Ints | None:
+    """A fair order near that of the candidates' numbers, or None if it is proven that there is none.
+
+    Without `margins`, nearness is measured by that order alone. `known` is a fair order, if one is.
+    """
+    order = np.arange(len(parity.groups))
+    if parity.holds(order):
+        return order
+    if not all(parity.windows):
+        return None
+    annealer, start = Annealer(parity, margins, keep_cells=True), shifted(parity)
+    sweeps = min(_MOST_SWEEPS, _SWEEPS_PER_CANDIDATE * len(order))
+    if margins is None:
+        found = next((order for order in annealer.run(start, 10, FORCE) if order is not None), None)
+    else:
+        found = _last(annealer.run(start, sweeps, THOROUGH), budget)
+    if found is not None:
+        return found
+    if (pattern := fair_order(parity, budget) if known is None else known) is None:
+        return None
+    order = parity.with_cells_in_order(pattern)
+    found = None if margins is None else _last(annealer.run(order, sweeps, POLISH), budget)
+    return order if found is None or _cost(margins, found) > _cost(margins, order) else found
+
+
+def _last(orders: Iterable[Ints | None], budget: Budget) -> Ints | None:
+    best = None
+    for order in orders:
+        best = best if order is None else order
+        if budget.spent:
+            break
+    return best
+
+
+def _cost(margins: Ints | None, order: Ints) -> int:
+    return 0 if margins is None else int(np.tril(margins[np.ix_(order, order)]).sum())

@@ -1,0 +1,126 @@
+"""A parity limit as whole numbers.
+
+A family is within Δ when some `low` puts every group's wins between ⌈low·M⌉ and ⌊(low + Δ)·M⌋, M being
+the group's pairs with outsiders. Those ranges are a *window*. Only values of `low` that are a possible
+share of some group need trying, and they lie between ½ − Δ and ½, since the shares average ½.
+"""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from consensus._jit import kernel
+from consensus._numbers import Floats, Ints, exact_type
+from consensus.fair.groups import Family, Protected
+from consensus.fair.limits import Limits
+
+_HALF = Fraction(1, 2)
+_MOST_WINDOWS, _MOST_ENTRIES = 4096, 2_000_000  # beyond these, windows are taken on a grid
+
+
+class Windows:
+    """The windows that whole numbers of wins can fill, by rising `lows`; none if the limit cannot be met.
+
+    Every order inside `least` to `most` is fair, and every fair order is inside some `least` to `outer`.
+    The two differ only on a grid.
+    """
+
+    def __init__(self, family: Family, limit: Fraction) -> None:
+        self.family, self.limit = family, limit
+        distinct, size_class = np.unique(family.pairs, return_inverse=True)
+        lows, step = _lows(distinct.tolist(), limit, max(2, min(_MOST_WINDOWS, _MOST_ENTRIES // len(family.pairs))))
+        least = -_floors(lows, Fraction(0), -distinct)[:, size_class]
+        most, outer = (_floors(lows, limit + extra, distinct)[:, size_class] for extra in (0, step))
+        # Groups of one candidate cannot share a position, so their wins all differ.
+        singles, total = family.sizes == 1, int(family.pairs.sum()) // 2
+        apart = math.comb(int(singles.sum()), 2)
+        fits = (least + singles * (singles.sum() - 1) <= outer).all(axis=1)
+        viable = fits & (least.sum(axis=1) + apart <= total) & (total <= outer.sum(axis=1) - apart)
+        self.lows: Floats = np.array([numerator / denominator for numerator, denominator in lows])[viable]
+        self.least, self.most, self.outer, self.step = least[viable], most[viable], outer[viable], float(step)
+
+    def __len__(self) -> int:
+        return len(self.lows)
+
+    def nearest(self, wins: Floats, weights: Floats) -> float:
+        """The `low` of the window, whole or not, that is nearest to these wins."""
+        pairs = self.family.pairs
+        return nearest_low(wins, weights, pairs, float(self.limit), pairs * 0, pairs, self.lows[0], self.lows[-1] + self.step)
+
+
+class Parity:
+    """All the limits in force, with the groups of all their families numbered in one sequence."""
+
+    def __init__(self, windows: Sequence[Windows], cells: Family) -> None:
+        self.windows, self.cells = windows, cells
+        self.starts = np.cumsum([0, *(len(each.family.sizes) for each in windows)])
+        self.spans = [slice(*self.starts[index : index + 2]) for index in range(len(windows))]
+        labels = [each.family.labels + start for each, start in zip(windows, self.starts, strict=False)]
+        self.groups: Ints = np.array(labels, np.uint32).reshape(-1, len(cells.labels)).T.copy()  # by candidate
+        self.pairs: Ints = np.concatenate([[], *(each.family.pairs for each in windows)]).astype(np.int64)
+
+    @classmethod
+    def of(cls, protected: Protected, limits: Limits, order: Ints) -> "Parity":
+        """With the candidates numbered along `order`, so that nothing depends on their names."""
+        tightest: dict[bytes, tuple[Fraction, Family]] = {}
+        for family in protected.families:
+            if (limit := limits.of(family)) is not None and len(family.names) > 1:
+                family = family.along(order)
+                if limit < tightest.setdefault(key := family.labels.tobytes(), (limit, family))[0]:
+                    tightest[key] = limit, family
+        return cls([Windows(family, limit) for limit, family in tightest.values()], protected.cells.along(order))
+
+    def wins(self, order: Ints) -> Ints:
+        return np.concatenate([each.family.wins(order) for each in self.windows])
+
+    def holds(self, order: Ints) -> bool:
+        return all(each.family.spread(order) <= each.limit for each in self.windows)
+
+    def with_cells_in_order(self, order: Ints) -> Ints:
+        """The same pattern of cells, with each cell's candidates in the order of their numbers."""
+        result = np.empty_like(order)
+        result[np.argsort(self.cells.labels[order], kind="stable")] = np.argsort(self.cells.labels, kind="stable")
+        return result
+
+
+def _lows(pair_counts: list[int], limit: Fraction, most: int) -> tuple[list[tuple[int, int]], Fraction]:
+    """The values of `low` to try, as ratios, and the distance between them if they are only a grid."""
+    first = max(Fraction(0), _HALF - limit)
+    ranges = {pairs: range(math.ceil(first * pairs), pairs // 2 + 1) for pairs in pair_counts}
+    if sum(map(len, ranges.values())) > most:
+        steps = math.ceil(most / 2 / (_HALF - first or 1)) * 2
+        return [(step, steps) for step in range(math.floor(first * steps), steps // 2 + 1)], Fraction(1, steps)
+    lows = {Fraction(wins, pairs) for pairs, possible in ranges.items() for wins in possible}
+    return [low.as_integer_ratio() for low in sorted(lows)], Fraction(0)
+
+
+def _floors(lows: list[tuple[int, int]], offset: Fraction, factors: Ints) -> Ints:
+    """⌊(low + offset)·factor⌋ for each low and each factor."""
+    largest = max((denominator for _, denominator in lows), default=1) * offset.denominator
+    dtype = exact_type(4 * largest * int(abs(factors).max()))
+    numerators, denominators = np.array(lows, dtype).reshape(-1, 2, 1).transpose(1, 0, 2)
+    sums = numerators * offset.denominator + denominators * offset.numerator
+    floors: Ints = (sums * factors.astype(dtype) // (denominators * offset.denominator)).astype(np.int64)
+    return floors
+
+
+@kernel(steps=lambda wins, *_: 100 * len(wins))
+def nearest_low(
+    wins: Floats, weights: Floats, pairs: Ints, limit: float, floors: Ints, ceilings: Ints, first: float, last: float
+) -> float:
+    """The `low` from `first` to `last` whose window, cut to the floors and ceilings, is nearest to `wins`."""
+    while (last - first) * pairs[0] > 1e-4 and last - first > 1e-14:
+        low, pull, above, below = (first + last) / 2, 0.0, np.inf, np.inf
+        for group in range(len(wins)):
+            least, most = low * pairs[group], (low + limit) * pairs[group]
+            if least > max(wins[group], floors[group]):
+                pull -= weights[group] * pairs[group] * (least - wins[group])
+            elif most < min(wins[group], ceilings[group]):
+                pull += weights[group] * pairs[group] * (wins[group] - most)
+            above = min(above, limit + low - wins[group] / pairs[group])
+            below = min(below, wins[group] / pairs[group] - low)
+        # Where the wins fit, centre the window on them.
+        first, last = (low, last) if pull > 0 or (pull == 0 and above < below) else (first, low)
+    return (first + last) / 2

@@ -86,10 +86,10 @@ class Annealer:
     def _windows(self, wins: Floats, choices: Sequence[Ints] | None) -> tuple[Ints, Ints]:
         """Near the wins, but at random among neighbours, since rounding makes each window a little different."""
         least, most = [], []
-        for index, (windows, span) in enumerate(zip(self._parity.windows, self._parity.spans, strict=True)):
+        _, lows = self._parity.hull.nearest(wins, np.ones(len(wins)))
+        for index, windows in enumerate(self._parity.windows):
             allowed = np.arange(len(windows)) if choices is None else choices[index]
-            low = windows.nearest(wins[span], np.ones(span.stop - span.start))
-            low += (self._random() - 0.5) / windows.family.pairs.max()
+            low = lows[index] + (self._random() - 0.5) / windows.family.pairs.max()
             chosen = allowed[abs(windows.lows[allowed] - low).argmin()]
             least.append(windows.least[chosen])
             most.append(windows.most[chosen])

@@ -15,10 +15,8 @@ def shifted(parity: Parity) -> Ints:
     order, offsets = np.arange(size), np.zeros(len(pairs))
     for step in range(_STEPS):
         stride = (1.5 if step < _COARSE_STEPS else 0.5) / len(parity.windows)
-        shares = parity.wins(order) / pairs + offsets / stride
-        for windows, span in zip(parity.windows, parity.spans, strict=True):
-            low = windows.nearest(shares[span] * pairs[span], 1 / pairs[span])
-            offsets[span] = stride * (shares[span] - shares[span].clip(low, low + float(windows.limit)))
+        wanted = parity.wins(order) + pairs * offsets / stride
+        offsets = stride * (wanted - parity.hull.nearest(wanted, 1 / pairs)[0]) / pairs
         keys = order / size + offsets[groups_of_cell].sum(axis=1)[cells[order]]
         order = order[np.argsort(keys, kind="stable")]  # quick, since it is nearly sorted
     return order

@@ -6,12 +6,11 @@ import numpy as np
 
 from consensus._jit import kernel
 from consensus._numbers import Floats, Ints, to_integers
-from consensus.fair.windows import Parity, nearest_low
+from consensus.fair.windows import Parity
 from consensus.ranking.kemeny.pairs import Pairs
 
 _OUTSIDE = 0.02  # wins by which the flips must miss a whole number, or every window, to be worth a branch
-STRIDE = 1.0
-FLOOR = 0.02
+_LOOSE_ANYWAY = 0.02  # of a group's pairs, which a step may be about to free
 
 
 class Region(NamedTuple):
@@ -27,7 +26,11 @@ class ParityRows:
         pairs.give_slots(*np.nonzero(np.triu(pairs.slots.of == 0, 1)))  # prices on wins reach every pair
         self._parity, self._pairs = parity, pairs
         self._groups, self._start_wins = parity.groups[start], parity.wins(start)
-        self.prices = np.zeros(len(parity.pairs))
+        self._members = np.zeros((pairs.size, len(parity.pairs)))
+        np.put_along_axis(self._members, self._groups, 1, axis=1)
+        self.prices = self._last_step = np.zeros(len(parity.pairs))
+        self._pace = self._top_pace = 1 / len(parity.windows)
+        self._least_loose = 1 + _LOOSE_ANYWAY * parity.pairs
         self.enter(Region(tuple(np.arange(len(windows)) for windows in parity.windows), parity.pairs * 0, parity.pairs))
 
     def enter(self, region: Region) -> None:
@@ -36,8 +39,13 @@ class ParityRows:
         for windows, span, choices in zip(self._parity.windows, self._parity.spans, region.choices, strict=True):
             self._least.append(np.maximum(windows.least[choices], region.floors[span]))
             self._most.append(np.minimum(windows.outer[choices], region.ceilings[span]))
-        self._floors = np.concatenate([least.min(axis=0) for least in self._least])
-        self._ceilings = np.concatenate([most.max(axis=0) for most in self._most])
+        chosen = list(zip(self._parity.windows, region.choices, strict=True))
+        self._hull = self._parity.hull._replace(
+            firsts=np.array([windows.lows[choices[0]] for windows, choices in chosen]),
+            lasts=np.array([windows.lows[choices[-1]] + windows.step for windows, choices in chosen]),
+            floors=np.concatenate([least.min(axis=0) for least in self._least]),
+            ceilings=np.concatenate([most.max(axis=0) for most in self._most]),
+        )
 
     @property
     def mass(self) -> float:
@@ -48,21 +56,20 @@ class ParityRows:
 
     def sweep(self, pulls: Floats, sweeps: int) -> int:
         """A projected gradient step, as long as the pairs that are not clipped allow."""
-        parity, (upper, lower) = self._parity, self._pairs.ends
-        gains, loose = np.zeros((2, self._pairs.size))
-        _gather(upper, lower, pulls, gains, loose)
-        strides = STRIDE / len(parity.windows) / (1 + self._by_group(loose) + FLOOR * parity.pairs)
-        wanted = self._start_wins + self._by_group(gains) + self.prices / strides
-        allowed = np.empty_like(wanted)
-        for windows, span, choices in zip(parity.windows, parity.spans, self.region.choices, strict=True):
-            pairs, limit, box = parity.pairs[span], float(windows.limit), (self._floors[span], self._ceilings[span])
-            ends = windows.lows[choices[0]], windows.lows[choices[-1]] + windows.step
-            low = nearest_low(wanted[span], strides[span], pairs, limit, *box, *ends)
-            allowed[span] = np.minimum(np.maximum(wanted[span], low * pairs), (low + limit) * pairs)
-        prices = strides * (wanted - np.minimum(np.maximum(allowed, self._floors), self._ceilings))
-        _scatter(upper, lower, self.by_candidate(self.prices - prices), pulls)
-        self.prices = prices
-        return 4 * len(pulls) + 30_000
+        upper, lower = self._pairs.ends
+        totals = np.zeros((2, self._pairs.size))
+        _gather(upper, lower, pulls, totals[0], totals[1])
+        gains, loose = totals @ self._members
+        strides = self._pace / (loose + self._least_loose)
+        wanted = self._start_wins + gains + self.prices / strides
+        prices = strides * (wanted - self._hull.nearest(wanted, strides)[0])
+        step = prices - self.prices
+        _scatter(upper, lower, -(self._members @ step), pulls)
+        # A step that undoes the last one was too long: more pairs came loose than were counted.
+        overshot = step @ self._last_step < -0.8 * (self._last_step @ self._last_step) - 1e-9
+        self._pace = 0.7 * self._pace if overshot else min(self._top_pace, 1.02 * self._pace)
+        self.prices, self._last_step = prices, step
+        return 4 * len(pulls) + 10_000
 
     def charge(self, costs: Ints, scale: float | None = None) -> Any:
         prices = self.prices if scale is None else to_integers(self.prices * scale, costs.dtype)
@@ -76,7 +83,7 @@ class ParityRows:
         return self.prices
 
     def restore(self, snapshot: Floats) -> None:
-        self.prices = snapshot
+        self.prices, self._last_step = snapshot, 0 * snapshot
 
     def by_candidate(self, prices: Ints) -> Ints:
         """Each candidate's price for a win, along the relaxation's order."""
@@ -85,7 +92,7 @@ class ParityRows:
 
     def split(self) -> list[Region] | None:
         """Regions that hold this one's orders but not the flips, if the flips' wins are not those of any."""
-        wins = self._start_wins + self._by_group(np.arange(self._pairs.size) - self._pairs.positions())
+        wins = self._start_wins + (np.arange(self._pairs.size) - self._pairs.positions()) @ self._members
         region, spans = self.region, self._parity.spans
         misses = [
             (np.maximum(least - wins[span], 0) + np.maximum(wins[span] - most, 0)).sum(axis=1).min() * (len(least) > 1)
@@ -99,7 +106,7 @@ class ParityRows:
                 region._replace(choices=(*region.choices[:family], part, *region.choices[family + 1 :]))
                 for part in np.split(choices, [cut])
             ]
-        doubt = abs(wins - np.rint(wins)) * (self._floors < wins) * (wins < self._ceilings)
+        doubt = abs(wins - np.rint(wins)) * (self._hull.floors < wins) * (wins < self._hull.ceilings)
         if doubt.max() <= _OUTSIDE:
             return None
         group = int(doubt.argmax())
@@ -115,10 +122,6 @@ class ParityRows:
             least, most = np.maximum(windows.least[choices], region.floors[span]), windows.outer[choices]
             kept.append(choices[(least <= np.minimum(most, region.ceilings[span])).all(axis=1)])
         return region._replace(choices=tuple(kept))
-
-    def _by_group(self, values: Floats) -> Floats:
-        sums: Floats = np.bincount(self._groups.reshape(-1), np.repeat(values, self._groups.shape[1]))
-        return sums
 
 
 @kernel(steps=lambda upper, *_: 5 * len(upper))

@@ -8,6 +8,8 @@ share of some group need trying, and they lie between ½ − Δ and ½, since th
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,10 +46,23 @@ class Windows:
     def __len__(self) -> int:
         return len(self.lows)
 
-    def nearest(self, wins: Floats, weights: Floats) -> float:
-        """The `low` of the window, whole or not, that is nearest to these wins."""
-        pairs = self.family.pairs
-        return nearest_low(wins, weights, pairs, float(self.limit), pairs * 0, pairs, self.lows[0], self.lows[-1] + self.step)
+
+class Hull(NamedTuple):
+    """Fair wins without the rounding: for each family, any `low` in a range, and for each group, a range."""
+
+    starts: Ints
+    pairs: Ints
+    limits: Floats
+    firsts: Floats
+    lasts: Floats
+    floors: Ints
+    ceilings: Ints
+
+    def nearest(self, wins: Floats, weights: Floats) -> tuple[Floats, Floats]:
+        """The nearest such wins, by weighted squares, and each family's `low` for them."""
+        nearest, lows = np.empty(len(wins)), np.empty(len(self.limits))
+        _project(self, wins, weights, lows, nearest)
+        return nearest, lows
 
 
 class Parity:
@@ -71,6 +86,11 @@ class Parity:
                 if limit < tightest.setdefault(key := family.labels.tobytes(), (limit, family))[0]:
                     tightest[key] = limit, family
         return cls([Windows(family, limit) for limit, family in tightest.values()], protected.cells.along(order))
+
+    @cached_property
+    def hull(self) -> Hull:
+        limits, firsts, lasts = np.transpose([(float(w.limit), w.lows[0], w.lows[-1] + w.step) for w in self.windows]).copy()
+        return Hull(self.starts, self.pairs, limits, firsts, lasts, self.pairs * 0, self.pairs)
 
     def wins(self, order: Ints) -> Ints:
         return np.concatenate([each.family.wins(order) for each in self.windows])
@@ -106,21 +126,28 @@ def _floors(lows: list[tuple[int, int]], offset: Fraction, factors: Ints) -> Int
     return floors
 
 
-@kernel(steps=lambda wins, *_: 100 * len(wins))
-def nearest_low(
-    wins: Floats, weights: Floats, pairs: Ints, limit: float, floors: Ints, ceilings: Ints, first: float, last: float
-) -> float:
-    """The `low` from `first` to `last` whose window, cut to the floors and ceilings, is nearest to `wins`."""
-    while (last - first) * pairs[0] > 1e-4 and last - first > 1e-14:
-        low, pull, above, below = (first + last) / 2, 0.0, np.inf, np.inf
-        for group in range(len(wins)):
-            least, most = low * pairs[group], (low + limit) * pairs[group]
+@kernel(steps=lambda hull, wins, *_: 100 * len(wins))
+def _project(hull: Hull, wins: Floats, weights: Floats, lows: Floats, nearest: Floats) -> None:
+    for family in range(len(lows)):
+        lows[family] = low = _nearest_low(hull, family, wins, weights)
+        for group in range(hull.starts[family], hull.starts[family + 1]):
+            inside = min(max(wins[group], low * hull.pairs[group]), (low + hull.limits[family]) * hull.pairs[group])
+            nearest[group] = min(max(inside, hull.floors[group]), hull.ceilings[group])
+
+
+def _nearest_low(hull: Hull, family: int, wins: Floats, weights: Floats) -> float:
+    """By bisection on the pull of the wins that the window leaves out."""
+    starts, pairs, limits, firsts, lasts, floors, ceilings = hull
+    first, last = firsts[family], lasts[family]
+    while (last - first) * pairs[starts[family]] > 1e-4 and last - first > 1e-14:
+        low, pull, room_above, room_below = (first + last) / 2, 0.0, np.inf, np.inf
+        for group in range(starts[family], starts[family + 1]):
+            least, most = low * pairs[group], (low + limits[family]) * pairs[group]
             if least > max(wins[group], floors[group]):
                 pull -= weights[group] * pairs[group] * (least - wins[group])
             elif most < min(wins[group], ceilings[group]):
                 pull += weights[group] * pairs[group] * (wins[group] - most)
-            above = min(above, limit + low - wins[group] / pairs[group])
-            below = min(below, wins[group] / pairs[group] - low)
+            room_above, room_below = min(room_above, most - wins[group]), min(room_below, wins[group] - least)
         # Where the wins fit, centre the window on them.
-        first, last = (low, last) if pull > 0 or (pull == 0 and above < below) else (first, low)
-    return (first + last) / 2
+        first, last = (low, last) if pull > 0 or (pull == 0 and room_above < room_below) else (first, low)
+    return float(first + last) / 2

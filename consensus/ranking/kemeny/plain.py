@@ -8,6 +8,7 @@ import numpy as np
 from consensus._numbers import Ints
 from consensus.ranking.kemeny.block import Block
 from consensus.ranking.kemeny.incumbent import Incumbent
+from consensus.ranking.kemeny.ladders import Ladders
 from consensus.ranking.kemeny.optima import Optima
 from consensus.ranking.kemeny.search import Search
 from consensus.ranking.kemeny.tree import BranchAndCut
@@ -22,6 +23,9 @@ class PlainTree(BranchAndCut):
     def __init__(self, incumbent: Incumbent, search: Search) -> None:
         super().__init__(incumbent, search)
         self._search = search
+
+    def _add_cuts(self) -> None:
+        self._relaxation.families.append(Ladders(self._pairs, self._triangles))
 
     def _near(self, order: Ints) -> Iterator[Ints]:
         order = self._search.descend(order)

@@ -8,7 +8,6 @@ import numpy as np
 
 from consensus._numbers import Ints
 from consensus.ranking.kemeny.incumbent import Incumbent
-from consensus.ranking.kemeny.ladders import Ladders
 from consensus.ranking.kemeny.pairs import FREE, Pairs
 from consensus.ranking.kemeny.prefixes import Certificate
 from consensus.ranking.kemeny.relaxation import Proof, Relaxation, Snapshot
@@ -77,7 +76,7 @@ class BranchAndCut:
             if proof and (self.certificate is None or proof.scaled_bound > self.certificate.scaled_bound):
                 self.certificate = self._certificate(proof)
             yield
-        self._relaxation.families.append(Ladders(self._pairs, self._triangles))
+        self._add_cuts()
         for _ in self._tighten(_BEFORE_BRANCHING, at_root=True):
             yield
         self.branching = True
@@ -86,6 +85,9 @@ class BranchAndCut:
     def _near(self, order: Ints) -> Iterator[Ints]:
         """Good orders near the one that the flips suggest."""
         yield order
+
+    def _add_cuts(self) -> None:
+        """Add the rows that are worth their cost only once the triangles have stalled."""
 
     def _enter(self, region: Any) -> None:
         """Confine the relaxation to a branch's region."""

@@ -15,7 +15,59 @@ from consensus.ranking.borda import borda
 from consensus.ranking.copeland import copeland
 from consensus.ranking.kemeny import kemeny
 from consensus.ranking.schulze import schulze
-from consensus.results import Committee, CommitteeAudit, Fairness, Ranking, RankingAudit, Stage, Verdict, Witness
+from consensus.results import (
+    Committee,
+    CommitteeAudit,
+    Fairness,
+    Ranking,
+    RankingAudit,
+    Stage,
+    Verdict,
+    Witness,
+)
 from consensus.run import check_committee, check_ranking, elect, rank
 
-__all__ = ['ApprovalProfile', 'Committee', 'CommitteeAudit', 'ConsensusError', 'Fairness', 'InfeasibleError', 'InputError', 'OutOfTimeError', 'Profile', 'Progress', 'RankedProfile', 'Ranking', 'RankingAudit', 'Stage', 'Verdict', 'Witness', '__version__', 'borda', 'check_committee', 'check_ejr', 'check_ejr_plus', 'check_jr', 'check_pjr', 'check_ranking', 'copeland', 'droop_stv', 'ear', 'elect', 'fair_borda', 'fair_copeland', 'fair_kemeny', 'fair_schulze', 'interruptible', 'kemeny', 'pav', 'rank', 'read', 'schulze', 'scottish_stv', 'seq_phragmen', 'thiele', 'watch']
+__all__ = [
+    "ApprovalProfile",
+    "Committee",
+    "CommitteeAudit",
+    "ConsensusError",
+    "Fairness",
+    "InfeasibleError",
+    "InputError",
+    "OutOfTimeError",
+    "Profile",
+    "Progress",
+    "RankedProfile",
+    "Ranking",
+    "RankingAudit",
+    "Stage",
+    "Verdict",
+    "Witness",
+    "__version__",
+    "borda",
+    "check_committee",
+    "check_ejr",
+    "check_ejr_plus",
+    "check_jr",
+    "check_pjr",
+    "check_ranking",
+    "copeland",
+    "droop_stv",
+    "ear",
+    "elect",
+    "fair_borda",
+    "fair_copeland",
+    "fair_kemeny",
+    "fair_schulze",
+    "interruptible",
+    "kemeny",
+    "pav",
+    "rank",
+    "read",
+    "schulze",
+    "scottish_stv",
+    "seq_phragmen",
+    "thiele",
+    "watch",
+]

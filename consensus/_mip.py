@@ -32,19 +32,31 @@ def satisfy(problem: Any, budget: Budget) -> dict[str, int] | None:
     if status == highspy.HighsModelStatus.kInfeasible:
         return None
     if status != highspy.HighsModelStatus.kOptimal:
-        raise OutOfTimeError("time ran out before the constraints were met or proven impossible. Raise --time-limit.")
-    return {variable.name: round(value) for variable, value in zip(variables, highs.getSolution().col_value, strict=True)}
+        raise OutOfTimeError(
+            "time ran out before the constraints were met or proven impossible. Raise --time-limit."
+        )
+    return {
+        variable.name: round(value)
+        for variable, value in zip(variables, highs.getSolution().col_value, strict=True)
+    }
 
 
 def _load(problem: Any, variables: list[Any]) -> Any:
     highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
     highs.silent()
     size, columns = len(variables), {variable.name: column for column, variable in enumerate(variables)}
-    highs.addVars(size, [variable.lowBound for variable in variables], [variable.upBound for variable in variables])
+    highs.addVars(
+        size, [variable.lowBound for variable in variables], [variable.upBound for variable in variables]
+    )
     whole = np.array([variable.cat == pulp.LpInteger for variable in variables], np.uint8)
     highs.changeColsIntegrality(size, np.arange(size), whole)
     for row in problem.constraints():
         terms, low, high = list(row.items()), row.getLb(), row.getUb()
         limits = -np.inf if low is None else low, np.inf if high is None else high
-        highs.addRow(*limits, len(terms), [columns[variable.name] for variable, _ in terms], [factor for _, factor in terms])
+        highs.addRow(
+            *limits,
+            len(terms),
+            [columns[variable.name] for variable, _ in terms],
+            [factor for _, factor in terms],
+        )
     return highs

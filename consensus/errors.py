@@ -28,7 +28,9 @@ class InfeasibleError(ConsensusError):
     minimal set of them that cannot all be.
     """
 
-    def __init__(self, message: str, least_parity: Fraction | None = None, conflict: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, message: str, least_parity: Fraction | None = None, conflict: tuple[str, ...] = ()
+    ) -> None:
         super().__init__(message)
         self.least_parity, self.conflict = least_parity, conflict
 

@@ -59,6 +59,8 @@ class Roster:
 
     def find(self, name: object) -> int | None:
         """The position of a name, if it is there."""
+        if isinstance(name, str) and name in self._exact:
+            return self._exact[name]
         number = self._exact.get(tidy(name))
         return self._loose.get(folded(name)) if number is None else number
 

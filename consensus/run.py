@@ -121,7 +121,9 @@ def _with_fairness(
     if parity is None and not protect:
         attributes = result.profile.attributes
         if gaps := [name for name, values in attributes.items() if not all(values)]:
-            note = Note("not-measured", f"Some candidates have no {listed(gaps)}, so fairness is not measured by it.")
+            note = Note(
+                "not-measured", f"Some candidates have no {listed(gaps)}, so fairness is not measured by it."
+            )
             result = dataclasses.replace(result, remarks=(*result.remarks, note))
         if not (protect := [name for name in attributes if name not in gaps]):
             return result

@@ -39,7 +39,9 @@ def check(
       consensus check panel.soc --ranking ours.txt --candidates people.csv --parity 0.1
     """
     if bool(committee) == bool(ranking) or (ranking and axioms) or (committee and (parity or protect)):
-        raise InputError("check judges one outcome", "Give --committee with any --axiom, or --ranking with any --parity.")
+        raise InputError(
+            "check judges one outcome", "Give --committee with any --axiom, or --ranking with any --parity."
+        )
     if ranking:
         names = read_ranking(ranking, profile)
         measured = run.check_ranking(profile, names, parity=parity, protect=protect, time_limit=time_limit)

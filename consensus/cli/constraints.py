@@ -11,5 +11,7 @@ parity = _together(
         metavar="LIMIT",
         help="The most that any group may be favoured: 0.1, gender=0.05 (repeated), or min.",
     ),
-    click.option("--protect", multiple=True, metavar="COLUMN", help="The attributes that count.  [default: all]"),
+    click.option(
+        "--protect", multiple=True, metavar="COLUMN", help="The attributes that count.  [default: all]"
+    ),
 )

@@ -53,7 +53,9 @@ class _Penalty(NamedTuple):
 
 
 class Annealer:
-    def __init__(self, parity: Parity, margins: Ints | None, *, keep_cells: bool, cost_weight: float = 1.0) -> None:
+    def __init__(
+        self, parity: Parity, margins: Ints | None, *, keep_cells: bool, cost_weight: float = 1.0
+    ) -> None:
         size, self._parity = len(parity.groups), parity
         self.typical = 1.0 if margins is None else float(abs(margins).mean()) or 1.0
         guide = np.zeros((0, 0)) if margins is None else margins.astype(float) / self.typical
@@ -79,7 +81,9 @@ class Annealer:
             shifts, least_cost = prices / weight, costs[1]
             penalty = _Penalty(wins, *self._windows(wins + shifts, choices), shifts, np.zeros(len(wins)))
             self.steps += 100_000 + _steps(self._problem, penalty, order, best, energies)
-            samples = _sweep(self._problem, penalty, order, best, energies, costs, temperature, weight, self._seed)
+            samples = _sweep(
+                self._problem, penalty, order, best, energies, costs, temperature, weight, self._seed
+            )
             prices = weight * penalty.excess / samples
             yield best.astype(np.int64) if costs[1] < least_cost else None
 
@@ -96,7 +100,9 @@ class Annealer:
         return np.concatenate(least), np.concatenate(most)
 
 
-def _steps(problem: _Problem, penalty: _Penalty, order: Ints, best: Ints, energies: Floats, *_: object) -> int:
+def _steps(
+    problem: _Problem, penalty: _Penalty, order: Ints, best: Ints, energies: Floats, *_: object
+) -> int:
     return 2 * min(len(energies), len(order)) * _STEPS_PER_SWAP * len(problem.groups)
 
 
@@ -140,7 +146,12 @@ def _sweep(
             if place == min(size - 1, origin + reach) or barriers[order[place + 1]] == barrier:
                 break
             rise, strain, strayed = _swap(problem, penalty, order, place)
-            cost, outside, energy, place = cost + rise, outside + strayed, energy + rise + weight * strain, place + 1
+            cost, outside, energy, place = (
+                cost + rise,
+                outside + strayed,
+                energy + rise + weight * strain,
+                place + 1,
+            )
         for position in range(place - 1, top - 1 + _draw(energies[: place - top + 1], temperature, seed), -1):
             rise, _, strayed = _swap(problem, penalty, order, position)
             cost, outside = cost + rise, outside + strayed
@@ -158,7 +169,10 @@ def _swap(problem: _Problem, penalty: _Penalty, order: Ints, position: int) -> t
     order[position], order[position + 1] = rising, falling
     families, strain, strayed = len(problem.groups) // len(order), 0.0, 0
     for family in range(families):
-        loser, winner = problem.groups[falling * families + family], problem.groups[rising * families + family]
+        loser, winner = (
+            problem.groups[falling * families + family],
+            problem.groups[rising * families + family],
+        )
         if loser != winner:
             before = _excess(penalty, loser) ** 2 + _excess(penalty, winner) ** 2
             strayed -= _outside(penalty, loser) + _outside(penalty, winner)

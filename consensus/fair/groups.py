@@ -51,7 +51,9 @@ class Family:
 
     def along(self, order: Ints) -> "Family":
         """With the candidates numbered along an order, and the groups by their first member in it."""
-        return _family(self.attribute, [self.names[label] for label in self.labels[order].tolist()], by_name=False)
+        return _family(
+            self.attribute, [self.names[label] for label in self.labels[order].tolist()], by_name=False
+        )
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,9 @@ class Protected:
         chosen = [roster.names[number] for value in typed for number in roster.numbers(value)]
         columns = {name: profile.attributes[name] for name in chosen}
         for name, values in columns.items():
-            if missing := [candidate for candidate, value in zip(profile.candidates, values, strict=True) if not value]:
+            if missing := [
+                candidate for candidate, value in zip(profile.candidates, values, strict=True) if not value
+            ]:
                 raise InputError(
                     f"there is no {name} for {listed(missing)}",
                     "Fill it in ('unknown' is a group like any other), or choose attributes with --protect.",
@@ -85,13 +89,19 @@ class Protected:
         def by_group(family: Family) -> dict[str, Fraction]:
             return dict(zip(family.names, family.shares(order), strict=True))
 
-        return Fairness({name: by_group(family) for name, family in self.attributes.items()}, by_group(self.cells))
+        return Fairness(
+            {name: by_group(family) for name, family in self.attributes.items()}, by_group(self.cells)
+        )
 
 
 def _family(attribute: str | None, values: Sequence[Hashable], *, by_name: bool = True) -> Family:
     distinct = list(dict.fromkeys(values))
-    numbers = {value: number for number, value in enumerate(sorted(distinct, key=str) if by_name else distinct)}
-    names = tuple(" & ".join(map(_quoted, value)) if isinstance(value, tuple) else str(value) for value in numbers)
+    numbers = {
+        value: number for number, value in enumerate(sorted(distinct, key=str) if by_name else distinct)
+    }
+    names = tuple(
+        " & ".join(map(_quoted, value)) if isinstance(value, tuple) else str(value) for value in numbers
+    )
     return Family(attribute, names, np.fromiter(map(numbers.__getitem__, values), np.int64, len(values)))
 
 

@@ -78,6 +78,10 @@ def _balance(parity: Parity) -> Balance:
     pairs = parity.pairs.tolist()
     most_ahead = np.zeros((len(pairs), len(pairs)), np.int64)
     for windows, span in zip(parity.windows, parity.spans, strict=True):
-        most_ahead[span, span] = [[math.floor(windows.limit * a * b) for b in pairs[span]] for a in pairs[span]]
+        most_ahead[span, span] = [
+            [math.floor(windows.limit * a * b) for b in pairs[span]] for a in pairs[span]
+        ]
     sizes = np.bincount(parity.groups.reshape(-1))
-    return Balance(parity.groups.reshape(-1), parity.cells.labels, parity.starts, sizes, parity.pairs, most_ahead)
+    return Balance(
+        parity.groups.reshape(-1), parity.cells.labels, parity.starts, sizes, parity.pairs, most_ahead
+    )

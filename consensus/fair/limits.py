@@ -41,7 +41,9 @@ class Limits(NamedTuple):
 
 def _limit(text: str) -> Fraction:
     """Exactly as written, since the best rankings sit on the limit."""
-    error = InputError(f"'{text}' is not a parity limit", "Give a number from 0 to 1, such as 0.1 or gender=0.05, or min.")
+    error = InputError(
+        f"'{text}' is not a parity limit", "Give a number from 0 to 1, such as 0.1 or gender=0.05, or min."
+    )
     try:
         limit = Fraction(parse_weight(text.strip().removesuffix("%")), 100 if "%" in text else 1)
     except InputError:

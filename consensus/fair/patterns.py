@@ -42,18 +42,27 @@ def fair_order(parity: Parity, budget: Budget) -> Ints | None:
                 return order
             report(Progress("Looking for a fair ranking"))
             if budget.spent and annealer.steps > 10**7:
-                raise OutOfTimeError("time ran out before a fair ranking was found. Raise --time-limit or --parity.")
+                raise OutOfTimeError(
+                    "time ran out before a fair ranking was found. Raise --time-limit or --parity."
+                )
     return _by_integer_program(parity, budget)
 
 
 def least_limit(protected: Protected, limits: Limits, budget: Budget) -> Least | None:
     """The least general limit, given the attributes' own; None if those alone cannot be met."""
     families = [f for f in protected.families if f.attribute not in limits.own and len(f.names) > 1]
-    bound, identity = max(map(least_window, families), default=Fraction(0)), np.arange(len(protected.cells.labels))
+    bound, identity = (
+        max(map(least_window, families), default=Fraction(0)),
+        np.arange(len(protected.cells.labels)),
+    )
 
     def within(limit: Fraction, budget: Budget) -> Least | None:
         order = fair_order(Parity.of(protected, limits._replace(general=limit), identity), budget)
-        return None if order is None else Least(max((f.spread(order) for f in families), default=bound), bound, order)
+        return (
+            None
+            if order is None
+            else Least(max((f.spread(order) for f in families), default=bound), bound, order)
+        )
 
     best, refuted, target = within(Fraction(1), budget), None, bound
     while best and best.limit > bound:
@@ -89,7 +98,10 @@ def least_window(family: Family) -> Fraction:
                 return too_low
         else:
             narrowest = ((windows.most / family.pairs).max(axis=1) - windows.lows).argmin()
-            ends = (map(Fraction, end[narrowest].tolist(), family.pairs.tolist()) for end in (windows.least, windows.most))
+            ends = (
+                map(Fraction, end[narrowest].tolist(), family.pairs.tolist())
+                for end in (windows.least, windows.most)
+            )
             enough = -min(next(ends)) + max(next(ends))
     return enough
 
@@ -107,7 +119,9 @@ def _by_integer_program(parity: Parity, budget: Budget) -> Ints | None:
 
     problem, sizes = pulp.LpProblem("parity"), parity.cells.sizes.tolist()
     size, cells = sum(sizes), range(len(sizes))
-    holds = [[problem.add_variable(f"x{cell}_{place}", 0, 1, "Integer") for place in range(size)] for cell in cells]
+    holds = [
+        [problem.add_variable(f"x{cell}_{place}", 0, 1, "Integer") for place in range(size)] for cell in cells
+    ]
     below = [problem.add_variable(f"below{cell}", 0, size * size, "Integer") for cell in cells]
     for place in range(size):
         problem += pulp.lpSum(holds[cell][place] for cell in cells) == 1
@@ -117,7 +131,8 @@ def _by_integer_program(parity: Parity, budget: Budget) -> Ints | None:
     for windows in parity.windows:
         family, pairs = windows.family, windows.family.pairs.tolist()
         wins = [
-            pulp.lpSum(below[cell] for cell in np.unique(parity.cells.labels[family.labels == group])) - math.comb(members, 2)
+            pulp.lpSum(below[cell] for cell in np.unique(parity.cells.labels[family.labels == group]))
+            - math.comb(members, 2)
             for group, members in enumerate(family.sizes.tolist())
         ]
         for group, own in enumerate(wins):
@@ -134,5 +149,7 @@ def _by_integer_program(parity: Parity, budget: Budget) -> Ints | None:
     order = np.empty(size, np.int64)
     order[np.argsort(pattern, kind="stable")] = np.argsort(parity.cells.labels, kind="stable")
     if not parity.holds(order):
-        raise OutOfTimeError("the limit is too close to the least possible one to decide. Raise --parity a little.")
+        raise OutOfTimeError(
+            "the limit is too close to the least possible one to decide. Raise --parity a little."
+        )
     return order

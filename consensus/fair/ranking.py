@@ -53,17 +53,25 @@ def fair_kemeny(
     """
     profile = RankedProfile.required(profile, "kemeny")
     if len(profile.candidates) > _MOST_SEARCHED:
-        raise InputError(f"Fair-Kemeny takes up to {_MOST_SEARCHED:,} candidates", "Use --rule borda, which has no limit.")
+        raise InputError(
+            f"Fair-Kemeny takes up to {_MOST_SEARCHED:,} candidates", "Use --rule borda, which has no limit."
+        )
     with Budget(time_limit, gap) as budget:
         request = _Request(profile, parity, protect, budget)
-        plain = kemeny(profile, tie_break=tie_break, gap=gap, time_limit=time_limit and time_limit * _PLAIN_SHARE)
+        plain = kemeny(
+            profile, tie_break=tie_break, gap=gap, time_limit=time_limit and time_limit * _PLAIN_SHARE
+        )
         favoured, start = np.array(tie_break_order(profile.roster, tie_break)), request.repair(plain.order)
         unavoidable, margins = margins_of(profile)
         limits = Parity.of(request.protected, request.limits, favoured)
         if not limits.windows:
-            result = kemeny(profile, tie_break=tie_break, all_tied=all_tied, gap=gap, time_limit=budget.seconds_left)
+            result = kemeny(
+                profile, tie_break=tie_break, all_tied=all_tied, gap=gap, time_limit=budget.seconds_left
+            )
             return request.finish(result, result, result.ties, {"time_limit": time_limit})
-        block = FairBlock(margins[np.ix_(favoured, favoured)], limits, np.argsort(favoured)[start], how_many(all_tied))
+        block = FairBlock(
+            margins[np.ix_(favoured, favoured)], limits, np.argsort(favoured)[start], how_many(all_tied)
+        )
         block.incumbent.prove(int((plain.bound or 0) * profile.scale) - unavoidable)
         bound, proven = solve([block], profile, unavoidable, budget, patient=all_tied)
     orders = [tuple(favoured[list(order)].tolist()) for order in block.optima.orders()]
@@ -111,7 +119,11 @@ fair_schulze = partial(made_fair, schulze)
 
 
 def measured(
-    profile: Profile, order: Ints, parity: ParitySpec | None, protect: str | Iterable[str] | None, budget: Budget
+    profile: Profile,
+    order: Ints,
+    parity: ParitySpec | None,
+    protect: str | Iterable[str] | None,
+    budget: Budget,
 ) -> Fairness:
     """Any ranking's fairness, beside the limits that it should meet, if there are any."""
     if parity is None:
@@ -131,14 +143,18 @@ class _Request:
         self._known: Ints | None = None
         self._notes: tuple[Note, ...] = ()
         if self.limits.least:
-            least = least_limit(self.protected, self.limits, Budget(budget.seconds_left / 2)) or self._refuse()
+            least = (
+                least_limit(self.protected, self.limits, Budget(budget.seconds_left / 2)) or self._refuse()
+            )
             self.limits, self._known = self.limits._replace(general=least.limit), least.order
             if least.bound < least.limit:
                 text = f"{_exactly(least.limit)} is the least limit found; none under {_exactly(least.bound)} can be met."
                 self._notes = (Note("parity-not-least", text),)
 
     def repair(self, order: Ints) -> Ints:
-        margins = margins_of(self._profile)[1][np.ix_(order, order)] if len(order) <= _MOST_WITH_MARGINS else None
+        margins = (
+            margins_of(self._profile)[1][np.ix_(order, order)] if len(order) <= _MOST_WITH_MARGINS else None
+        )
         known = None if self._known is None else np.argsort(order)[self._known]
         fair = repaired(Parity.of(self.protected, self.limits, order), margins, self._budget, known)
         self._known = self._refuse() if fair is None else order[fair]
@@ -157,10 +173,19 @@ class _Request:
         written += [f"{attribute}={limit}" for attribute, limit in limits.own.items()]
         notes = self._notes
         if plain.status == "bounded":
-            notes += (Note("price-estimated", "The price of fairness is from a ranking that is not proven optimal."),)
+            notes += (
+                Note(
+                    "price-estimated", "The price of fairness is from a ranking that is not proven optimal."
+                ),
+            )
         result = dataclasses.replace(
             result,
-            options={**plain.options, **options, "parity": written, "protect": list(self.protected.attributes)},
+            options={
+                **plain.options,
+                **options,
+                "parity": written,
+                "protect": list(self.protected.attributes),
+            },
             remarks=plain.remarks + notes,
             ranking=ranking,
             tiers=plain.tiers if ranking == plain.ranking else tuple((name,) for name in ranking),
@@ -168,13 +193,21 @@ class _Request:
         )
         before = self.protected.measure(plain.order)
         price = result.pd_loss - plain.pd_loss
-        return result.with_fairness(dataclasses.replace(fairness, price=price, before=before, plain_ranking=plain.ranking))
+        return result.with_fairness(
+            dataclasses.replace(fairness, price=price, before=before, plain_ranking=plain.ranking)
+        )
 
     def _refuse(self) -> NoReturn:
         """It is proven that no ranking meets the limits: say why, and what could be met."""
         limited = [(f, limit) for f in self.protected.families if (limit := self.limits.of(f)) is not None]
-        causes = (self._cause(family) for family, limit in limited if len(family.names) > 1 and least_window(family) > limit)
-        cause = next(causes, "each attribute could meet it alone, but not all of them and their cells together")
+        causes = (
+            self._cause(family)
+            for family, limit in limited
+            if len(family.names) > 1 and least_window(family) > limit
+        )
+        cause = next(
+            causes, "each attribute could meet it alone, but not all of them and their cells together"
+        )
         protected = self.protected
         try:
             least = least_limit(protected, Limits(None, {}), self._budget)
@@ -191,7 +224,9 @@ class _Request:
         groups = "cells" if family.attribute is None else f"{family.attribute} groups"
         spread = _exactly(least_window(family))
         if len(alone) > 1:
-            people = listed([f"{self._profile.candidates[c]} ({family.names[family.labels[c]]})" for c in alone], 5)
+            people = listed(
+                [f"{self._profile.candidates[c]} ({family.names[family.labels[c]]})" for c in alone], 5
+            )
             return (
                 f"{len(alone)} {groups} hold one person each, {people}; "
                 f"they cannot share a place, so the {groups} differ by at least {spread}"

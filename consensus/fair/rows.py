@@ -9,7 +9,7 @@ from consensus._numbers import Floats, Ints, to_integers
 from consensus.fair.windows import Parity
 from consensus.ranking.kemeny.pairs import Pairs
 
-_OUTSIDE = 0.02  # wins by which the flips must miss a whole number, or every window, to be worth a branch
+_OUTSIDE = 0.35  # wins by which the flips must miss a whole number, or every window, to be worth a branch
 _LOOSE_ANYWAY = 0.02  # of a group's pairs, which a step may be about to free
 
 
@@ -31,12 +31,18 @@ class ParityRows:
         self.prices = self._last_step = np.zeros(len(parity.pairs))
         self._pace = self._top_pace = 1 / len(parity.windows)
         self._least_loose = 1 + _LOOSE_ANYWAY * parity.pairs
-        self.enter(Region(tuple(np.arange(len(windows)) for windows in parity.windows), parity.pairs * 0, parity.pairs))
+        self.enter(
+            Region(
+                tuple(np.arange(len(windows)) for windows in parity.windows), parity.pairs * 0, parity.pairs
+            )
+        )
 
     def enter(self, region: Region) -> None:
         """Confine the wins to a region."""
         self.region, self._least, self._most = region, [], []
-        for windows, span, choices in zip(self._parity.windows, self._parity.spans, region.choices, strict=True):
+        for windows, span, choices in zip(
+            self._parity.windows, self._parity.spans, region.choices, strict=True
+        ):
             self._least.append(np.maximum(windows.least[choices], region.floors[span]))
             self._most.append(np.minimum(windows.outer[choices], region.ceilings[span]))
         chosen = list(zip(self._parity.windows, region.choices, strict=True))
@@ -95,13 +101,16 @@ class ParityRows:
         wins = self._start_wins + (np.arange(self._pairs.size) - self._pairs.positions()) @ self._members
         region, spans = self.region, self._parity.spans
         misses = [
-            (np.maximum(least - wins[span], 0) + np.maximum(wins[span] - most, 0)).sum(axis=1).min() * (len(least) > 1)
+            (np.maximum(least - wins[span], 0) + np.maximum(wins[span] - most, 0)).sum(axis=1).min()
+            * (len(least) > 1)
             for span, least, most in zip(spans, self._least, self._most, strict=True)
         ]
         if max(misses) > _OUTSIDE:
             family = int(np.argmax(misses))
             choices, lowest = region.choices[family], (wins / self._parity.pairs)[spans[family]].min()
-            cut = np.searchsorted(self._parity.windows[family].lows[choices], lowest + 1e-9).clip(1, len(choices) - 1)
+            cut = np.searchsorted(self._parity.windows[family].lows[choices], lowest + 1e-9).clip(
+                1, len(choices) - 1
+            )
             return [
                 region._replace(choices=(*region.choices[:family], part, *region.choices[family + 1 :]))
                 for part in np.split(choices, [cut])
@@ -112,13 +121,18 @@ class ParityRows:
         group = int(doubt.argmax())
         floors, ceilings = region.floors.copy(), region.ceilings.copy()
         floors[group], ceilings[group] = np.ceil(wins[group]), np.floor(wins[group])
-        parts = [self._narrowed(region._replace(floors=floors)), self._narrowed(region._replace(ceilings=ceilings))]
+        parts = [
+            self._narrowed(region._replace(floors=floors)),
+            self._narrowed(region._replace(ceilings=ceilings)),
+        ]
         return [part for part in parts if all(map(len, part.choices))]
 
     def _narrowed(self, region: Region) -> Region:
         """Without the windows that its ranges of wins rule out."""
         kept = []
-        for windows, span, choices in zip(self._parity.windows, self._parity.spans, region.choices, strict=True):
+        for windows, span, choices in zip(
+            self._parity.windows, self._parity.spans, region.choices, strict=True
+        ):
             least, most = np.maximum(windows.least[choices], region.floors[span]), windows.outer[choices]
             kept.append(choices[(least <= np.minimum(most, region.ceilings[span])).all(axis=1)])
         return region._replace(choices=tuple(kept))

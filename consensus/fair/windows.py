@@ -32,7 +32,9 @@ class Windows:
     def __init__(self, family: Family, limit: Fraction) -> None:
         self.family, self.limit = family, limit
         distinct, size_class = np.unique(family.pairs, return_inverse=True)
-        lows, step = _lows(distinct.tolist(), limit, max(2, min(_MOST_WINDOWS, _MOST_ENTRIES // len(family.pairs))))
+        lows, step = _lows(
+            distinct.tolist(), limit, max(2, min(_MOST_WINDOWS, _MOST_ENTRIES // len(family.pairs)))
+        )
         least = -_floors(lows, Fraction(0), -distinct)[:, size_class]
         most, outer = (_floors(lows, limit + extra, distinct)[:, size_class] for extra in (0, step))
         # Groups of one candidate cannot share a position, so their wins all differ.
@@ -73,7 +75,9 @@ class Parity:
         self.starts = np.cumsum([0, *(len(each.family.sizes) for each in windows)])
         self.spans = [slice(*self.starts[index : index + 2]) for index in range(len(windows))]
         labels = [each.family.labels + start for each, start in zip(windows, self.starts, strict=False)]
-        self.groups: Ints = np.array(labels, np.uint32).reshape(-1, len(cells.labels)).T.copy()  # by candidate
+        self.groups: Ints = (
+            np.array(labels, np.uint32).reshape(-1, len(cells.labels)).T.copy()
+        )  # by candidate
         self.pairs: Ints = np.concatenate([[], *(each.family.pairs for each in windows)]).astype(np.int64)
 
     @classmethod
@@ -85,11 +89,15 @@ class Parity:
                 family = family.along(order)
                 if limit < tightest.setdefault(key := family.labels.tobytes(), (limit, family))[0]:
                     tightest[key] = limit, family
-        return cls([Windows(family, limit) for limit, family in tightest.values()], protected.cells.along(order))
+        return cls(
+            [Windows(family, limit) for limit, family in tightest.values()], protected.cells.along(order)
+        )
 
     @cached_property
     def hull(self) -> Hull:
-        limits, firsts, lasts = np.transpose([(float(w.limit), w.lows[0], w.lows[-1] + w.step) for w in self.windows]).copy()
+        limits, firsts, lasts = np.transpose(
+            [(float(w.limit), w.lows[0], w.lows[-1] + w.step) for w in self.windows]
+        ).copy()
         return Hull(self.starts, self.pairs, limits, firsts, lasts, self.pairs * 0, self.pairs)
 
     def wins(self, order: Ints) -> Ints:
@@ -101,7 +109,9 @@ class Parity:
     def with_cells_in_order(self, order: Ints) -> Ints:
         """The same pattern of cells, with each cell's candidates in the order of their numbers."""
         result = np.empty_like(order)
-        result[np.argsort(self.cells.labels[order], kind="stable")] = np.argsort(self.cells.labels, kind="stable")
+        result[np.argsort(self.cells.labels[order], kind="stable")] = np.argsort(
+            self.cells.labels, kind="stable"
+        )
         return result
 
 
@@ -111,7 +121,9 @@ def _lows(pair_counts: list[int], limit: Fraction, most: int) -> tuple[list[tupl
     ranges = {pairs: range(math.ceil(first * pairs), pairs // 2 + 1) for pairs in pair_counts}
     if sum(map(len, ranges.values())) > most:
         steps = math.ceil(most / 2 / (_HALF - first or 1)) * 2
-        return [(step, steps) for step in range(math.floor(first * steps), steps // 2 + 1)], Fraction(1, steps)
+        return [(step, steps) for step in range(math.floor(first * steps), steps // 2 + 1)], Fraction(
+            1, steps
+        )
     lows = {Fraction(wins, pairs) for pairs, possible in ranges.items() for wins in possible}
     return [low.as_integer_ratio() for low in sorted(lows)], Fraction(0)
 
@@ -131,7 +143,9 @@ def _project(hull: Hull, wins: Floats, weights: Floats, lows: Floats, nearest: F
     for family in range(len(lows)):
         lows[family] = low = _nearest_low(hull, family, wins, weights)
         for group in range(hull.starts[family], hull.starts[family + 1]):
-            inside = min(max(wins[group], low * hull.pairs[group]), (low + hull.limits[family]) * hull.pairs[group])
+            inside = min(
+                max(wins[group], low * hull.pairs[group]), (low + hull.limits[family]) * hull.pairs[group]
+            )
             nearest[group] = min(max(inside, hull.floors[group]), hull.ceilings[group])
 
 

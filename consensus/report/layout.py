@@ -30,7 +30,8 @@ def table(rows: Sequence[Sequence[str]], alignments: str) -> list[str]:
     for column, alignment in zip(zip(*rows, strict=True), alignments, strict=False):
         cells = [harmless(cell) for cell in column]
         lengths = [cell_len(cell) for cell in cells]
-        widest = max(lengths)
+        if not (widest := max(lengths)):
+            continue
         paddings = (" " * (widest - length) for length in lengths)
         columns.append([c + p if alignment == "<" else p + c for c, p in zip(cells, paddings, strict=True)])
     return [(INDENT + GUTTER.join(row)).rstrip() for row in zip(*columns, strict=True)]

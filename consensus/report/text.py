@@ -7,6 +7,7 @@ from consensus._numbers import Number
 from consensus.catalog import AXIOMS, RANKING_RULES, RULES
 from consensus.notes import Note, counted, figure, listed
 from consensus.profile import Profile
+from consensus.report.fairness import fairness_paragraphs, movements
 from consensus.report.layout import INDENT, page, sentence, table
 from consensus.report.stages import stage_paragraphs
 from consensus.results import (
@@ -30,7 +31,11 @@ def as_text(result: Result, width: int) -> str:
         members = sentence(f"Checked: {listed(result.committee, most=result.seats)}.", width)
         return page(_verdicts(result.axioms, width), members, basis(result.profile, result.notes, width))
     assert isinstance(result, RankingAudit)
-    return page(sentence(_disagreement(result), width), basis(result.profile, result.notes, width))
+    return page(
+        *fairness_paragraphs(result, width),
+        sentence(_disagreement(result), width),
+        basis(result.profile, result.notes, width),
+    )
 
 
 def basis(profile: Profile, notes: Iterable[Note], width: int) -> list[str]:
@@ -41,14 +46,17 @@ def basis(profile: Profile, notes: Iterable[Note], width: int) -> list[str]:
 
 
 def _ranking(result: Ranking, width: int) -> str:
-    level = [len(tier) > 1 for tier in result.tiers for _ in tier]
-    rows = [[str(place), name] for place, name in enumerate(result.ranking, 1)]
-    for row, name, is_level in zip(rows, result.ranking, level, strict=True):
-        row += [figure(result.scores[name]) if result.scores else "", "tied" if is_level else ""]
-    facts = [_tie(result, "ranking"), _disagreement(result), _proof(result, result.disagreement, "ranking")]
+    level = ["tied" if len(tier) > 1 else "" for tier in result.tiers for _ in tier]
+    points = [figure(result.scores[name]) if result.scores else "" for name in result.ranking]
+    places = map(str, range(1, len(points) + 1))
+    rows = list(zip(places, result.ranking, points, map(max, level, movements(result)), strict=True))
+    fair = "Fair-" if result.fairness and result.fairness.before else ""
+    proof = _proof(result, result.disagreement, "fair ranking" if fair else "ranking")
+    facts = [_tie(result, "ranking"), _disagreement(result), proof]
     return page(
-        [f"Ranking by {RULES[result.rule].title}{', with points' if result.scores else ''}:"],
+        [f"Ranking by {fair}{RULES[result.rule].title}{', with points' if result.scores else ''}:"],
         table(rows, "><><"),
+        *fairness_paragraphs(result, width),
         basis(result.profile, result.notes, width),
         [line for fact in facts for line in sentence(fact, width)],
         _alternatives(result.rankings, " > ", width),

@@ -13,7 +13,7 @@ from consensus.ranking.kemeny.tree import BranchAndCut, Heuristic
 
 _HEAD_START = 300_000_000  # steps of branch and cut that settle most blocks before any long search pays
 _HOPELESS_GAP = 0.06  # beyond it a proof is out of reach, and a better order is what is left to gain
-_SEARCH_SHARE, _HOPELESS_SEARCH_SHARE = 0.3, 15  # steps of search for each step of branch and cut
+_SEARCH_SHARE, _HOPELESS_SEARCH_SHARE = 0.15, 15  # steps of search for each step of branch and cut
 _TOO_FINE = 1e-7  # a gap that floats cannot close
 
 
@@ -44,13 +44,19 @@ class Block(ABC):
         while True:
             gap = (incumbent.cost - incumbent.bound) / max(1, incumbent.cost)
             hopeless = gap > _HOPELESS_GAP and tree.steps > _HEAD_START
-            if tree.branching and (len(incumbent.order) <= SMALL or gap < _TOO_FINE) and optima.steps < tree.steps:
+            if (
+                tree.branching
+                and (len(incumbent.order) <= SMALL or gap < _TOO_FINE)
+                and optima.steps < tree.steps
+            ):
                 optima.advance()
             elif searched < tree.steps and (hopeless or tree.branching):
                 before = heuristic.steps
                 if (order := next(searching)) is not None:
                     incumbent.offer(order)
-                searched += (heuristic.steps - before) / (_HOPELESS_SEARCH_SHARE if hopeless else _SEARCH_SHARE)
+                searched += (heuristic.steps - before) / (
+                    _HOPELESS_SEARCH_SHARE if hopeless else _SEARCH_SHARE
+                )
             else:
                 next(bounding, None)
                 optima.certificate = tree.certificate

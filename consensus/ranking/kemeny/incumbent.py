@@ -27,7 +27,11 @@ class Incumbent:
 
     def offer(self, order: Ints) -> None:
         """Keep an order if it is better."""
-        if not np.array_equal(order, self.order) and (cost := self.cost_of(order)) < self.cost and self.admits(order):
+        if (
+            not np.array_equal(order, self.order)
+            and (cost := self.cost_of(order)) < self.cost
+            and self.admits(order)
+        ):
             self.order, self.cost = order, cost
 
     def prove(self, bound: int) -> None:

@@ -75,11 +75,17 @@ class _Path(NamedTuple):
 class Prefixes:
     """With `top`, only one order is given for each set that can hold the first `top` places."""
 
-    def __init__(self, margins: Ints, certificate: Certificate | None, top: int, balance: Balance | None) -> None:
+    def __init__(
+        self, margins: Ints, certificate: Certificate | None, top: int, balance: Balance | None
+    ) -> None:
         size, balance = len(margins), balance or _NO_BALANCE
         no_prices = Certificate(0, 1, np.empty((0, 3), np.int64), np.empty(0, np.int64))
         self._scaled_bound, self._scale, cycles, prices, win_prices = certificate or no_prices
-        dtype = exact_type(int(abs(margins).sum()) * self._scale + 8 * int(prices.sum()) + 4 * size * sum(abs(win_prices).tolist()))
+        dtype = exact_type(
+            int(abs(margins).sum()) * self._scale
+            + 8 * int(prices.sum())
+            + 4 * size * sum(abs(win_prices).tolist())
+        )
         first, second, third = (
             np.roll(cycles, -turn, axis=1).reshape(-1).astype(np.int64) for turn in range(3)
         )
@@ -100,7 +106,7 @@ class Prefixes:
             balance=balance,
         )
         words = size // _WORD + 2 + int(balance.cells.max(initial=-1))
-        memo = _MEMO_SIZES[(size + len(balance.sizes) > 8) + (12 < size + len(balance.sizes) and size < 64)]
+        memo = _MEMO_SIZES[(size + len(balance.sizes) > 8) + (size + len(balance.sizes) > 12 and size < 64)]
         self._path = _Path(
             chosen=np.zeros(size, np.uint16),
             untried=np.zeros(size + 1, np.int64),
@@ -123,7 +129,8 @@ class Prefixes:
         """
         allowed = max(-1, most * self._scale - self._scaled_bound)
         ending, self._depth, taken = _extend(
-            self._problem, self._path, self._depth, most, allowed, self._top, steps)
+            self._problem, self._path, self._depth, most, allowed, self._top, steps
+        )
         self.steps, self.done = self.steps + taken, ending == _DONE
         return tuple(self._path.chosen.tolist()) if ending == _FOUND else None
 
@@ -157,7 +164,9 @@ def _extend(
         depth += 1
         dead = slack[depth] > allowed or _remembered(path, slack[depth])
         if balanced and not dead:  # prices on wins leave some slack that shows only in the whole order's cost
-            dead = _lopsided(problem.balance, path, depth) or (depth == size and _cost(problem.margins, chosen) > most)
+            dead = _lopsided(problem.balance, path, depth) or (
+                depth == size and _cost(problem.margins, chosen) > most
+            )
         untried[depth], fruitful[depth] = size if dead else 0, depth == size and not dead
         if fruitful[depth]:
             for later in range(top if top else size, size):

@@ -15,8 +15,11 @@ from consensus.ranking.kemeny.triangles import Triangles
 
 _MOST_CENTRES = 10  # in a round; the first rounds take fewer, since their rows soon change
 _STEPS_OF_ANY_ROUND = 200_000
-_MOST_STORED = 20_000_000  # pairs and rows in open nodes; past that the search goes depth first
-_ROUNDING_SHARE = 0.6  # of the relaxation's steps, for turning its flips into orders
+_MOST_STORED = 50_000_000  # pairs and rows in open nodes; past that the search goes depth first
+_ROOT_ROUNDING, _NODE_ROUNDING = (
+    0.6,
+    0.1,
+)  # shares of the relaxation's steps, for turning its flips into orders
 
 
 class _Patience(NamedTuple):
@@ -33,7 +36,7 @@ class _Patience(NamedTuple):
         return len(best) > latest + 1 and best[-1] - best[-1 - latest] <= self.share * abs(gap)
 
 
-_BEFORE_CUTS, _BEFORE_BRANCHING, _IN_A_NODE = _Patience(4, 0.3), _Patience(18, 0.05), _Patience(2, 0.15)
+_BEFORE_CUTS, _BEFORE_BRANCHING, _IN_A_NODE = _Patience(4, 0.3), _Patience(18, 0.05), _Patience(2, 0.05)
 
 
 class Heuristic(Protocol):
@@ -51,7 +54,7 @@ class _Node(NamedTuple):
     branch: Branch
     start: Snapshot
     floor: int
-    estimate: float
+    estimate: int  # the parent's own bound, before it is rounded up to a floor
 
 
 class BranchAndCut:
@@ -79,7 +82,7 @@ class BranchAndCut:
         self._add_cuts()
         for _ in self._tighten(_BEFORE_BRANCHING, at_root=True):
             yield
-        self.branching = True
+        self.branching, self._rounding_steps = True, 0
         yield from self._branch()
 
     def _near(self, order: Ints) -> Iterator[Ints]:
@@ -102,16 +105,19 @@ class BranchAndCut:
         nodes = [_Node(Branch({}), self._relaxation.snapshot(), incumbent.bound, 0)]
         while nodes := [node for node in nodes if node.floor < incumbent.cost]:
             incumbent.prove(min(node.floor for node in nodes))
-            lowest = min(reversed(range(len(nodes))), key=lambda index: KEY(nodes[index]))
-            (fixed, region), start, floor, _ = nodes.pop(lowest if 4 * pairs.used * len(nodes) < _MOST_STORED else -1)
+            lowest = min(reversed(range(len(nodes))), key=lambda index: nodes[index].estimate)
+            (fixed, region), start, floor, estimate = nodes.pop(
+                lowest if 4 * pairs.used * len(nodes) < _MOST_STORED else -1
+            )
             self._relaxation.restore(start)
             self._enter(region)
             pairs.fixed[list(fixed)] = list(fixed.values())
             for proof in self._tighten(_IN_A_NODE, at_root=False):
-                floor = max(floor, self._floor(proof)) if proof else floor
+                if proof:
+                    floor, estimate = max(floor, self._floor(proof)), proof.scaled_bound
                 yield
             if floor < incumbent.cost:
-                start, estimate = self._relaxation.snapshot(), proof.scaled_bound
+                start = self._relaxation.snapshot()
                 branches = (Branch(fixed | more, part or region) for more, part in self._branches())
                 nodes += [_Node(branch, start, floor, estimate) for branch in branches]
             pairs.fixed[list(fixed)] = FREE
@@ -129,13 +135,14 @@ class BranchAndCut:
     def _tighten(self, patience: _Patience, *, at_root: bool) -> Iterator[Proof | None]:
         """Go on until the bound is enough or stalls, giving each round's exact proof, if one is due."""
         incumbent, best = self._incumbent, list[float]()
+        rounding_share = _ROOT_ROUNDING if at_root else _NODE_ROUNDING
         for round_ in itertools.count():
             self._rounds += 1
             bound = self._relaxation.tighten(min(1 + self._rounds, _MOST_CENTRES))
             best.append(max([bound, *best[-1:]]))
             if (
                 bound <= incumbent.cost - incumbent.unit
-                and self._rounding_steps < _ROUNDING_SHARE * self.steps
+                and self._rounding_steps < rounding_share * self.steps
             ):
                 self._offer_rounded()
             stalled = patience.has_run_out(best, incumbent.cost - incumbent.unit - best[-1])
@@ -160,6 +167,3 @@ class BranchAndCut:
         for order in self._near(self._rounded()):
             self._incumbent.offer(order)
         self._rounding_steps += self._heuristic.steps - before
-
-
-KEY = lambda node: node.floor

@@ -11,6 +11,7 @@ from consensus.errors import ConsensusError, InfeasibleError, InputError, OutOfT
 from consensus.fair.ranking import fair_borda, fair_copeland, fair_kemeny, fair_schulze
 from consensus.formats import read
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
+from consensus.quotas import Quota
 from consensus.ranking.borda import borda
 from consensus.ranking.copeland import copeland
 from consensus.ranking.kemeny import kemeny
@@ -19,6 +20,7 @@ from consensus.results import (
     Committee,
     CommitteeAudit,
     Fairness,
+    QuotaReport,
     Ranking,
     RankingAudit,
     Stage,
@@ -38,6 +40,8 @@ __all__ = [
     "OutOfTimeError",
     "Profile",
     "Progress",
+    "Quota",
+    "QuotaReport",
     "RankedProfile",
     "Ranking",
     "RankingAudit",

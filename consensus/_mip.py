@@ -1,4 +1,4 @@
-"""Integer programs: PuLP states them, and HiGHS solves them here. Both are slow to import, so import this late.
+"""Integer programs: PuLP states them and HiGHS solves them. Both are slow to import, so import this late.
 
 Status comes from HiGHS alone, since PuLP 3 reports "Optimal" after a time-out.
 """

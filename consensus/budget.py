@@ -120,6 +120,10 @@ class Budget:
     def seconds_left(self) -> float:
         return 0.0 if self._interrupt.requested else max(0.0, self._deadline - clock.now())
 
+    def share(self, part: float) -> "Budget":
+        """A budget for part of the time that is left."""
+        return Budget(self.seconds_left * part, self._gap)
+
     @property
     def spent(self) -> bool:
         return self.seconds_left == 0

@@ -17,6 +17,7 @@ from consensus.profile.base import json_number
 from consensus.ties import Tied
 
 Status: TypeAlias = Literal["optimal", "bounded", "counted"]
+Action: TypeAlias = Literal["first-preferences", "surplus", "exclusion", "doomed"]
 Names: TypeAlias = tuple[str, ...]
 
 
@@ -69,7 +70,7 @@ class Verdict:
 class Stage:
     """One step of an STV count and the tallies after it, which with `exhausted` add up to the valid votes."""
 
-    action: Literal["first-preferences", "surplus", "exclusion"]
+    action: Action
     candidate: str | None
     tallies: Mapping[str, Number]
     exhausted: Number
@@ -134,6 +135,48 @@ class Fairness:
             "price": None if self.price is None else json_number(self.price),
             "before": self.before and self.before.to_dict(),
             "plain_ranking": self.plain_ranking and list(self.plain_ranking),
+        }
+
+
+@dataclass(frozen=True)
+class GroupSeats:
+    """One group's seats against a quota's bounds, all with the sitting members counted."""
+
+    quota: str
+    group: str
+    seats: int
+    least: int
+    most: int | None
+
+    @property
+    def holds(self) -> bool:
+        return self.least <= self.seats and (self.most is None or self.seats <= self.most)
+
+
+@dataclass(frozen=True)
+class QuotaReport:
+    """What the quotas did. `passed_over` and `guarded` give, by candidate, the quotas that were the cause."""
+
+    groups: tuple[GroupSeats, ...]
+    sitting: Names = ()
+    without_quotas: Names | None = None
+    score_given_up: Number | None = None
+    passed_over: Mapping[str, Names] = field(default_factory=dict)
+    guarded: Mapping[str, Names] = field(default_factory=dict)
+
+    @property
+    def holds(self) -> bool:
+        return all(group.holds for group in self.groups)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "holds": self.holds,
+            "groups": [vars(group) | {"holds": group.holds} for group in self.groups],
+            "sitting": list(self.sitting),
+            "without_quotas": self.without_quotas and list(self.without_quotas),
+            "score_given_up": None if self.score_given_up is None else json_number(self.score_given_up),
+            "passed_over": {name: list(quotas) for name, quotas in self.passed_over.items()},
+            "guarded": {name: list(quotas) for name, quotas in self.guarded.items()},
         }
 
 
@@ -205,6 +248,7 @@ class CommitteeAudit(Result):
 
     committee: Names
     axioms: Mapping[str, Verdict] = field(default_factory=dict)
+    quotas: QuotaReport | None = field(default=None, repr=False)
 
     @property
     def seats(self) -> int:
@@ -215,6 +259,7 @@ class CommitteeAudit(Result):
             "seats": self.seats,
             "committee": list(self.committee),
             "axioms": {name: verdict.to_dict() for name, verdict in self.axioms.items()},
+            **({"quotas": self.quotas.to_dict()} if self.quotas else {}),
         }
 
     def _repr_html_(self) -> str:

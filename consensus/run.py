@@ -1,21 +1,29 @@
 """Rules by name, composed with top-k selection and with the testers."""
 
 import dataclasses
+import functools
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from consensus.budget import DEFAULT_TIME_LIMIT, Budget
 from consensus.catalog import AXIOMS, COMMITTEE_RULES, RANKING_RULES, RULES, Entry, look_up
+from consensus.committee.contest import Options, decide
+from consensus.committee.top import top_of
 from consensus.errors import InputError
 from consensus.fair.limits import ParitySpec
 from consensus.fair.ranking import fair_kemeny, made_fair, measured
+from consensus.fair.required import best_satisfying
 from consensus.notes import Note, listed
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
+from consensus.quotas import Law, QuotaSpec
+from consensus.quotas.law import gap_notes, with_sitting
+from consensus.quotas.quota import parsed
 from consensus.results import Committee, CommitteeAudit, Ranking, RankingAudit, Verdict
-from consensus.ties import Tied
+from consensus.ties import TieBreak
 
 Audit = TypeVar("Audit", bound=RankingAudit)
 
+_SHOWN_WHEN_QUOTAS_BIND = "jr,pjr,ejr"  # a quota can cost any rule its guarantee
 _FOR_ANY_RULE = ("time_limit", "gap")  # a rule that ends quickly and exactly meets these anyway
 
 
@@ -49,6 +57,9 @@ def elect(
     rule: str | None = None,
     *,
     seats: int | None = None,
+    quotas: QuotaSpec = (),
+    sitting: str | Iterable[str] = (),
+    require: str | None = None,
     axioms: str | Iterable[str] = (),
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     **options: Any,
@@ -56,41 +67,91 @@ def elect(
     """The committee by a rule from the catalog, checked against `axioms`. A ranking rule elects its top k.
 
     The default is `pav` for approvals, and `scottish-stv` for rankings unless some have equal ranks,
-    which `droop-stv` honours.
+    which `droop-stv` honours. With `require`, an optimising rule gives its best committee with that axiom.
 
     >>> elect(ApprovalProfile.from_sets([{"Ash"}, {"Ash", "Elm"}]), seats=1, axioms="jr").axioms["jr"].holds
     True
     """
-    name, budget = _rule(rule or _default_rule(profile), options).name, Budget(time_limit)
-    testers = _testers(profile, axioms)
-    if name in COMMITTEE_RULES:
-        result = COMMITTEE_RULES[name].run(profile, seats=seats, time_limit=time_limit, **options)
-    else:
-        seats = RankedProfile.required(profile, name).seats_to_fill(seats)
-        result = _top(RANKING_RULES[name].run(profile, top=seats, time_limit=time_limit, **options), seats)
-    verdicts = _verdicts(profile, result.committee, testers, budget)
-    return dataclasses.replace(result, axioms=verdicts, options={**result.options, "axioms": list(verdicts)})
+    name, testers, rules = (
+        _rule(rule or _default_rule(profile), options).name,
+        _testers(profile, axioms),
+        parsed(quotas),
+    )
+    profile, sitting = with_sitting(profile, sitting)
+    count = functools.partial(
+        COMMITTEE_RULES[name].run if name in COMMITTEE_RULES else functools.partial(_top_k, name),
+        profile,
+        seats=seats,
+        sitting=sitting,
+        **options,
+    )
+    with Budget(time_limit) as budget:
+        if require is None:
+            result = count(quotas=rules, time_limit=time_limit)
+        else:
+            tester, *others = _testers(profile, require)
+            if others or name not in COMMITTEE_RULES or "gap" not in RULES[name].options:
+                raise InputError(
+                    "--require takes one axiom and a rule that optimises", "Try --rule pav --require ejr."
+                )
+            result = best_satisfying(
+                count, tester.run, tester.title, rules, profile.seats_to_fill(seats), sitting, budget
+            )
+            testers.append(tester)
+        if (
+            result.quotas
+            and result.quotas.without_quotas != result.committee
+            and isinstance(profile, ApprovalProfile)
+        ):
+            testers = _testers(profile, _SHOWN_WHEN_QUOTAS_BIND) + testers
+        verdicts = _verdicts(profile, result.committee, dict.fromkeys(testers), budget)
+    asked = {
+        "quotas": list(map(str, rules)),
+        "require": require,
+        "axioms": list(verdicts),
+        "time_limit": time_limit,
+    }
+    own = {key: value for key, value in options.items() if key in RULES[name].options}
+    return dataclasses.replace(result, axioms=verdicts, options={**result.options, **own, **asked})
 
 
 def check_committee(
     profile: Profile,
     committee: str | Iterable[object],
     *,
+    quotas: QuotaSpec = (),
+    sitting: str | Iterable[str] = (),
     axioms: str | Iterable[str] = (),
     time_limit: float | None = DEFAULT_TIME_LIMIT,
 ) -> CommitteeAudit:
-    """The verdicts on anyone's committee; by default, of every axiom that suits the ballots."""
-    members = profile.names(sorted(profile.roster.numbers(committee)))
-    testers = _testers(profile, axioms) or [
-        axiom for axiom in AXIOMS.values() if axiom.ballots == profile.kind
-    ]
-    if not testers:
+    """Anyone's committee against quotas and axioms; if none is given, against every axiom that suits."""
+    members, rules = profile.names(sorted(profile.roster.numbers(committee))), parsed(quotas)
+    profile, sitting = with_sitting(profile, sitting)
+    if both := [name for name in members if name in sitting]:
+        raise InputError(f"{listed(both)} cannot be both sitting and elected", "Name each in one place.")
+    suitable = [axiom for axiom in AXIOMS.values() if axiom.ballots == profile.kind and not rules]
+    if not (testers := _testers(profile, axioms) or suitable) and not rules:
         raise InputError(
-            f"no axiom judges a committee by {profile.kind} ballots", "Check a --ranking instead."
+            f"no axiom judges a committee by {profile.kind} ballots", "Check a --quota or a --ranking."
         )
-    verdicts = _verdicts(profile, members, testers, Budget(time_limit))
-    options = {"axioms": list(verdicts), "time_limit": time_limit}
-    return CommitteeAudit(profile=profile, options=options, committee=members, axioms=verdicts)
+    with Budget(time_limit) as budget:
+        verdicts, law = (
+            _verdicts(profile, members, testers, budget),
+            Law.of(rules, profile, len(members), sitting, budget),
+        )
+    return CommitteeAudit(
+        profile=profile,
+        options={
+            "quotas": list(map(str, rules)),
+            "sitting": list(sitting),
+            "axioms": list(verdicts),
+            "time_limit": time_limit,
+        },
+        remarks=gap_notes(rules, profile),
+        committee=members,
+        axioms=verdicts,
+        quotas=law.report(profile.roster.numbers(members), sitting) if rules else None,
+    )
 
 
 def check_ranking(
@@ -145,19 +206,24 @@ def _rule(name: str, options: Iterable[str]) -> Entry[Ranking | Committee]:
     return rule
 
 
-def _top(ranking: Ranking, seats: int) -> Committee:
-    committees = [tuple(sorted(order[:seats])) for order in ranking.ties.outcomes]
-    return Committee(
-        rule=ranking.rule,
-        profile=ranking.profile,
-        options={"seats": seats, **ranking.options},
-        remarks=ranking.remarks,
-        committee=ranking.profile.names(committees[0]),
-        order_elected=ranking.ranking[:seats],
-        status=ranking.status,
-        score=None if ranking.bound is None else ranking.disagreement,
-        bound=ranking.bound,
-        ties=Tied(committees, ranking.ties.complete),
+def _top_k(
+    name: str,
+    profile: Profile,
+    *,
+    seats: int | None,
+    quotas: QuotaSpec,
+    sitting: Iterable[str],
+    time_limit: float | None,
+    tie_break: TieBreak = "order",
+    all_tied: bool = False,
+    **own: Any,
+) -> Committee:
+    rule = functools.partial(top_of, functools.partial(RANKING_RULES[name].run, **own))
+    return decide(
+        name,
+        RankedProfile.required(profile, name),
+        Options(seats, quotas, sitting, tie_break, all_tied, time_limit),
+        rule,
     )
 
 

@@ -15,3 +15,15 @@ parity = _together(
         "--protect", multiple=True, metavar="COLUMN", help="The attributes that count.  [default: all]"
     ),
 )
+quotas = _together(
+    click.option(
+        "--quota",
+        "quotas",
+        multiple=True,
+        metavar="RULE",
+        help="Repeated: 'gender=F >= 2', 'gender=F & region=North >= 20%', 'employer <= 2' (for each value).",
+    ),
+    click.option(
+        "--sitting", multiple=True, metavar="NAME", help="A member who stays on and counts toward quotas."
+    ),
+)

@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from consensus import run
+from consensus.cli.constraints import quotas
 from consensus.cli.options import axioms, deciding, reads_election
 from consensus.cli.output import Output
 from consensus.profile import Profile
@@ -15,6 +16,10 @@ from consensus.profile import Profile
     metavar="NAME",
     help="See `consensus rules`.  [default: pav for approvals; stv for rankings, droop-stv for equal ranks]",
 )
+@quotas
+@click.option(
+    "--require", metavar="AXIOM", help="The best committee that also satisfies jr, pjr, ejr or ejr+."
+)
 @axioms
 @deciding
 @reads_election
@@ -25,6 +30,7 @@ def elect(profile: Profile, output: Output, **options: Any) -> None:
     Examples:
       consensus elect ward.blt
       consensus elect budget.pb -k 20 --axiom jr,pjr,ejr
+      consensus elect votes.cat -k 5 --candidates people.csv --quota 'gender=F >= 40%' --require ejr
       consensus elect panel.soc -k 3 --rule kemeny
       consensus elect ward.blt --tie-break "Elm,Ash"
     """

@@ -2,7 +2,7 @@
 
 import functools
 import hashlib
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -10,52 +10,47 @@ import numpy as np
 
 from consensus._jit import kernel
 from consensus._numbers import Flags, Ints, rounding_error
-from consensus.budget import DEFAULT_TIME_LIMIT, Budget
+from consensus.budget import DEFAULT_TIME_LIMIT
+from consensus.committee.contest import Contest, Count, Options, decide
 from consensus.committee.valid import blank_notes
 from consensus.profile import Profile, RankedProfile
 from consensus.profile.ballots import Ballots
+from consensus.quotas import QuotaSpec, Seating
 from consensus.results import Committee
-from consensus.ties import Choose, Recounts, TieBreak, tie_break_order
+from consensus.ties import Choose, TieBreak
 
 
 def ear(
     profile: Profile,
     *,
     seats: int | None = None,
+    quotas: QuotaSpec = (),
+    sitting: str | Iterable[str] = (),
     tie_break: TieBreak = "order",
     all_tied: bool = False,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
 ) -> Committee:
     """Ballots approve their first choice, then their first two, and so on; a threshold's weight elects.
 
-    It satisfies PSC and honours equal ranks. `time_limit` bounds only the search for ties.
+    It satisfies PSC and honours equal ranks. `time_limit` bounds the searches for ties and under quotas.
 
     >>> votes = RankedProfile.from_orders({("Ash", "Elm", "Fir"): 6, ("Fir", "Elm", "Ash"): 4})
     >>> ear(votes, seats=2).committee
     ('Ash', 'Fir')
     """
     profile = RankedProfile.required(profile, "ear")
-    seats, budget = profile.seats_to_fill(seats), Budget(time_limit)
-    election = _Election(profile, seats, tie_break_order(profile.roster, tie_break))
-    steps = seats * (len(profile.ballots.entries) + 50)
+    return decide("ear", profile, Options(seats, quotas, sitting, tie_break, all_tied, time_limit), _elect)
+
+
+def _elect(contest: Contest[RankedProfile]) -> Count:
+    profile, election = contest.profile, _Election(contest)
+    steps = contest.seats * (len(profile.ballots.entries) + 50)
     try:
-        recounts = Recounts(election.count, steps)
-        with budget:
-            ties = recounts.tied(budget, all_tied)
+        count = contest.in_turn(election.count, steps)
     except _TooCloseError:
-        recounts = Recounts(functools.partial(election.count, exact=True), 20 * steps)
-        with budget:
-            ties = recounts.tied(budget, all_tied)
-    return Committee(
-        rule="ear",
-        profile=profile,
-        options={"seats": seats, "tie_break": tie_break, "all_tied": all_tied, "time_limit": time_limit},
-        remarks=profile.unranked_notes + blank_notes(profile),
-        committee=profile.names(sorted(recounts.winners)),
-        order_elected=profile.names(recounts.winners),
-        threshold=profile.votes(election.threshold),
-        ties=ties,
-    )
+        count = contest.in_turn(functools.partial(election.count, exact=True), 20 * steps)
+    fields = {**count.fields, "threshold": profile.votes(election.threshold)}
+    return count._replace(fields=fields, notes=profile.unranked_notes + blank_notes(profile))
 
 
 class _TooCloseError(Exception):
@@ -94,20 +89,22 @@ class _Approvals:
 
 
 class _Election:
-    def __init__(self, profile: RankedProfile, seats: int, favoured: list[int]) -> None:
-        self._profile, self._seats, self._favour = profile, seats, np.argsort(favoured)
+    def __init__(self, contest: Contest[RankedProfile]) -> None:
+        profile, seats = contest.profile, contest.seats
+        self._contest, self._profile, self._seats, self._favour = contest, profile, seats, contest.favour
         self._counts = np.where(profile.ballots.lengths > 0, profile.counts, 0)
         self._valid = int(self._counts.sum())
         self.threshold = Fraction(self._valid, seats + 1) + Fraction(1, (seats + 1) ** 2)
         self._original = _Approvals(profile, self._counts, 1)
         self._priority = np.unique(self._original.support, return_inverse=True)[1]
 
-    def count(self, choose: Choose, *, exact: bool = False) -> tuple[list[int], None]:
+    def count(self, choose: Choose, *, exact: bool = False) -> Seating:
         size = len(self._favour)
         weights = self._counts.astype(object if exact else float)
         threshold: Any = self.threshold if exact else float(self.threshold)
         doubt = 0 if exact else self._valid * rounding_error(self._seats * (2 * len(weights) + size))
-        standing, winners, history = np.ones(size, np.bool_), list[int](), hashlib.sha256()
+        seating, history = self._contest.seating(), hashlib.sha256()
+        standing, winners = seating.standing, seating.elected
 
         def state() -> Hashable:
             return frozenset(winners), history.digest()
@@ -118,12 +115,13 @@ class _Election:
             if not exact and (abs(excess) <= doubt).any():
                 raise _TooCloseError
             if (reached := np.flatnonzero(excess >= 0)).size:
-                winner = choose(self._first_by_priority(reached), state)
+                if not (options := list(filter(seating.allows, self._first_by_priority(reached)))):
+                    continue
+                winner = choose(options, state)
                 approves = approvals.approvers(winner)
                 weights[approves] *= excess[winner] / approvals.support[winner]
                 history.update(np.packbits(approves).data)
-                standing[winner] = False
-                winners.append(winner)
+                seating.elect(winner)
                 approvals = _Approvals(self._profile, weights, approvals.depth)
             elif approvals.at_the_end:
                 break
@@ -131,11 +129,9 @@ class _Election:
                 approvals.deepen()
         # At the last depth every ballot approves everyone, and the weight left covers the seats left.
         while len(winners) < self._seats:
-            winners.append(
-                choose(self._first_by_priority(np.flatnonzero(standing)), lambda: frozenset(winners))
-            )
-            standing[winners[-1]] = False
-        return winners, None
+            if options := list(filter(seating.allows, self._first_by_priority(np.flatnonzero(standing)))):
+                seating.elect(choose(options, lambda: frozenset(winners)))
+        return seating
 
     def _first_by_priority(self, candidates: Ints) -> list[int]:
         """Those with most original approvals at depth 1, then at depth 2, and so on, as deep as needed."""

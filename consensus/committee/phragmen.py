@@ -1,75 +1,72 @@
 """Phragmén's sequential rule."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
 
 import numpy as np
 
 from consensus._jit import kernel
-from consensus._numbers import Floats, Ints, rounding_error
-from consensus.budget import DEFAULT_TIME_LIMIT, Budget
+from consensus._numbers import Flags, Floats, Ints, rounding_error
+from consensus.budget import DEFAULT_TIME_LIMIT
 from consensus.committee.clones import Clones
+from consensus.committee.contest import Contest, Count, Options, decide
 from consensus.profile import ApprovalProfile, Profile
 from consensus.profile.ballots import Ballots
+from consensus.quotas import QuotaSpec, Seating
 from consensus.results import Committee
-from consensus.ties import Choose, Recounts, TieBreak, tie_break_order
+from consensus.ties import Choose, TieBreak
 
 
 def seq_phragmen(
     profile: Profile,
     *,
     seats: int | None = None,
+    quotas: QuotaSpec = (),
+    sitting: str | Iterable[str] = (),
     tie_break: TieBreak = "order",
     all_tied: bool = False,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
 ) -> Committee:
     """Each winner puts a load of 1 on their approvers; elect in turn whoever leaves those loads lowest.
 
-    It satisfies PJR. The count always finishes: `time_limit` bounds only the search for ties.
+    It satisfies PJR. The count always finishes: `time_limit` bounds the searches for ties and under quotas.
 
     >>> votes = ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 3})
     >>> seq_phragmen(votes, seats=2).committee
     ('Ash', 'Fir')
     """
     profile = ApprovalProfile.required(profile, "seq-phragmen")
-    seats, budget = profile.seats_to_fill(seats), Budget(time_limit)
-    election = _Election(profile, seats, tie_break_order(profile.roster, tie_break))
-    recounts = Recounts(election.count, steps=len(profile.ballots.entries) + 50 * seats)
-    with budget:
-        ties = recounts.tied(budget, all_tied, election.clones.variants)
-    return Committee(
-        rule="seq-phragmen",
-        profile=profile,
-        options={"seats": seats, "tie_break": tie_break, "all_tied": all_tied, "time_limit": time_limit},
-        committee=profile.names(sorted(recounts.winners)),
-        order_elected=profile.names(recounts.winners),
-        ties=ties,
+    return decide(
+        "seq-phragmen", profile, Options(seats, quotas, sitting, tie_break, all_tied, time_limit), _elect
     )
 
 
-class _Election:
-    def __init__(self, profile: ApprovalProfile, seats: int, favoured: list[int]) -> None:
-        self._profile, self._seats = profile, seats
-        self._favour, self.clones = np.argsort(favoured), Clones(profile, favoured)
+def _elect(contest: Contest[ApprovalProfile]) -> Count:
+    profile, seats = contest.profile, contest.seats
+    clones = Clones(profile, contest.favoured, contest.law)
 
-    def count(self, choose: Choose) -> tuple[list[int], None]:
-        loads = _Loads(self._profile, self._seats)
-        while len(loads.winners) < self._seats:
-            cheapest = sorted(loads.cheapest(), key=self._favour.__getitem__)
-            loads.elect(choose(self._real_options(cheapest, self._seats - len(loads.winners)), loads.state))
-        return loads.winners, None
+    def count(choose: Choose) -> Seating:
+        seating, loads = contest.seating(), _Loads(profile, seats)
+        while len(seating.elected) < seats:
+            cheapest = sorted(loads.cheapest(seating.standing), key=contest.favour.__getitem__)
+            if cheapest := list(filter(seating.allows, cheapest)):
+                seating.elect(choose(real_options(cheapest, seats - len(seating.elected)), loads.state))
+                loads.elect(seating.elected[-1])
+        return seating
 
-    def _real_options(self, tied: list[int], seats_left: int) -> list[int]:
+    def real_options(tied: list[int], seats_left: int) -> list[int]:
         """Leave out the choices that cannot lead anywhere new."""
         if len(tied) == 1:
             return tied
-        options = list({self.clones.of(candidate)[0]: candidate for candidate in reversed(tied)}.values())
-        options.sort(key=self._favour.__getitem__)
-        # With no voter in common and a seat for each, they are all elected next, in whatever order.
-        voters = np.concatenate([self._profile.approvers.of(candidate) for candidate in options])
-        return (
-            options[:1] if len(options) <= seats_left and np.bincount(voters).max(initial=0) <= 1 else options
+        options = sorted(
+            {clones.of(c)[0]: c for c in reversed(tied)}.values(), key=contest.favour.__getitem__
         )
+        # With no voter in common and a seat for each, they are all elected next, in whatever order.
+        voters = np.concatenate([profile.approvers.of(candidate) for candidate in options])
+        apart = contest.law is None and np.bincount(voters).max(initial=0) <= 1
+        return options[:1] if apart and len(options) <= seats_left else options
+
+    return contest.in_turn(count, len(profile.ballots.entries) + 50 * seats, clones.variants)
 
 
 class _Loads:
@@ -86,17 +83,16 @@ class _Loads:
         self._last_round = np.zeros(profile.ballots.size, np.uint32)
         self._prices = np.zeros(seats + 1)
         self._burden = np.ones(len(profile.candidates))  # 1 and the loads that the approvers bear already
-        self._approved = np.flatnonzero(self._support)
         self._exact_prices = [Fraction(0)]
         self._exact_last_round = self._last_round.copy()
 
-    def cheapest(self) -> Sequence[int]:
-        """The unelected with the least price; once no one approves any of them, all of them."""
-        if not self._approved.size:
-            return list(set(range(len(self._burden))).difference(self.winners))
-        prices = self._burden[self._approved] / self._support[self._approved]
-        close: list[int] = self._approved[prices <= prices.min() * (1 + self._error)].tolist()
-        if len(close) == 1:
+    def cheapest(self, standing: Flags) -> list[int]:
+        """Those with the least price; once no one approves any who stand, all of them."""
+        approved = np.flatnonzero(standing & (self._support > 0))
+        prices = self._burden[approved] / self._support[approved]
+        closest = prices <= prices.min(initial=np.inf) * (1 + self._error)
+        close: list[int] = (approved[closest] if approved.size else np.flatnonzero(standing)).tolist()
+        if len(close) == 1 or not approved.size:
             return close
         self._catch_up()
         exact = {candidate: self._exact_price(candidate) for candidate in close}
@@ -107,7 +103,6 @@ class _Loads:
         self.winners.append(winner)
         if self._support[winner]:
             this_round, approvers = len(self.winners), self._profile.approvers.of(winner)
-            self._approved = self._approved[self._approved != winner]
             self._prices[this_round] = self._burden[winner] / self._support[winner]
             _raise_loads(
                 self._profile.ballots,
@@ -120,6 +115,7 @@ class _Loads:
             )
 
     def state(self) -> Hashable:
+        self._catch_up()
         first_round: dict[Fraction, int] = {}
         rounds = [first_round.setdefault(price, len(first_round)) for price in self._exact_prices]
         return (
@@ -140,7 +136,7 @@ class _Loads:
         borne = sum(
             price * count for price, count in zip(self._exact_prices, by_round.tolist(), strict=True) if count
         )
-        return Fraction(1 + borne, int(self._profile.support[candidate]))
+        return Fraction(1 + borne, int(self._profile.support[candidate]) or 1)
 
 
 @kernel(steps=lambda ballots, approvers, *_: len(approvers) * (4 + len(ballots.entries) // ballots.size))

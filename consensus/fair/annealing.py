@@ -72,7 +72,7 @@ class Annealer:
         prices: Floats | None = None,
         choices: Sequence[Ints] | None = None,
     ) -> Iterator[Ints | None]:
-        """After each sweep, a fair order if it is the best of this run. `choices` narrows each family's windows."""
+        """After each sweep, any fair order that is this run's best. `choices` narrows the windows."""
         parity, order, best = self._parity, start.astype(np.uint32), start.astype(np.uint32)
         wins, prices = parity.wins(order), np.zeros(len(parity.pairs)) if prices is None else prices
         energies, costs = np.empty(2 * schedule.reach + 1), np.array([0, np.inf])
@@ -88,7 +88,7 @@ class Annealer:
             yield best.astype(np.int64) if costs[1] < least_cost else None
 
     def _windows(self, wins: Floats, choices: Sequence[Ints] | None) -> tuple[Ints, Ints]:
-        """Near the wins, but at random among neighbours, since rounding makes each window a little different."""
+        """Near the wins, but at random among neighbours, since each window rounds differently."""
         least, most = [], []
         _, lows = self._parity.hull.nearest(wins, np.ones(len(wins)))
         for index, windows in enumerate(self._parity.windows):
@@ -118,7 +118,7 @@ def _sweep(
     weight: float,
     seed: Ints,
 ) -> int:
-    """Move as many candidates as there are. `costs` is that of `order`, and that of `best`, the best fair one.
+    """Move as many candidates as there are. `costs` holds those of `order` and the `best` fair one.
 
     Without margins, it ends at the first fair order. Returns how many samples `penalty.excess` holds.
     """
@@ -129,7 +129,7 @@ def _sweep(
     for turn in range(size):
         origin = int(_uniform(seed) * size)
         top, barrier = origin, barriers[order[origin]]
-        # Lift the candidate as far as they may go, lower them past every place, and lift them to the one drawn.
+        # Lift the candidate as far as allowed, lower them past each place, and lift them to the one drawn.
         while top > max(0, origin - reach) and barriers[order[top - 1]] != barrier:
             top -= 1
             rise, _, strayed = _swap(problem, penalty, order, top)

@@ -1,4 +1,4 @@
-"""The groups that attributes form, and how a ranking treats them (MANI-Rank: Cachel, Rundensteiner and Harrison)."""
+"""The groups that attributes form, and how a ranking treats them."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass

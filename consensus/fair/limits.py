@@ -14,7 +14,7 @@ ParitySpec: TypeAlias = Limit | Mapping[str, Limit] | Iterable[Limit]
 
 
 class Limits(NamedTuple):
-    """`general` holds for the cells and for each attribute without its `own`. With `least`, it is to be found."""
+    """`general` holds for the cells and each attribute without its `own`. With `least`, it is to be found."""
 
     general: Fraction | None
     own: Mapping[str, Fraction]

@@ -68,7 +68,7 @@ def least_limit(protected: Protected, limits: Limits, budget: Budget) -> Least |
     while best and best.limit > bound:
         just_under = best.limit - _resolution(families)
         try:
-            better = within(min(target, just_under), Budget(budget.seconds_left / 3))
+            better = within(min(target, just_under), budget.share(1 / 3))
         except OutOfTimeError:
             if target >= just_under or budget.spent:
                 break

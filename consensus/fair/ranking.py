@@ -1,7 +1,9 @@
-"""MANI-Rank: consensus rankings in which no group, and no intersection of groups, is favoured by more than Δ."""
+"""Consensus rankings in which no group, and no intersection of groups, is favoured by more than Δ.
+
+The measures and the rules are those of MANI-Rank (Cachel, Rundensteiner and Harrison, ICDE 2022).
+"""
 
 import dataclasses
-import itertools
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
@@ -18,7 +20,7 @@ from consensus.fair.limits import Limits, ParitySpec
 from consensus.fair.patterns import least_limit, least_window
 from consensus.fair.repair import repaired
 from consensus.fair.windows import Parity
-from consensus.notes import Note, counted, figure, listed
+from consensus.notes import Note, figure, listed
 from consensus.profile import Profile, RankedProfile
 from consensus.ranking.borda import borda
 from consensus.ranking.copeland import copeland
@@ -104,7 +106,9 @@ def made_fair(
 
         def outcomes() -> Iterator[Outcome]:
             nonlocal done
-            for start in itertools.takewhile(lambda _: not (done and budget.spent), starts):
+            for start in starts:
+                if done and budget.spent:
+                    return
                 done += 1
                 yield tuple(request.repair(np.array(start)).tolist())
 
@@ -143,12 +147,11 @@ class _Request:
         self._known: Ints | None = None
         self._notes: tuple[Note, ...] = ()
         if self.limits.least:
-            least = (
-                least_limit(self.protected, self.limits, Budget(budget.seconds_left / 2)) or self._refuse()
-            )
+            least = least_limit(self.protected, self.limits, budget.share(0.5)) or self._refuse()
             self.limits, self._known = self.limits._replace(general=least.limit), least.order
             if least.bound < least.limit:
-                text = f"{_exactly(least.limit)} is the least limit found; none under {_exactly(least.bound)} can be met."
+                limit, bound = _exactly(least.limit), _exactly(least.bound)
+                text = f"{limit} is the least limit found; none under {bound} can be met."
                 self._notes = (Note("parity-not-least", text),)
 
     def repair(self, order: Ints) -> Ints:
@@ -232,7 +235,7 @@ class _Request:
                 f"they cannot share a place, so the {groups} differ by at least {spread}"
             )
         sizes = listed([str(size) for size in sorted(family.sizes.tolist())])
-        return f"{groups} of {sizes} among {counted(len(family.labels), 'candidate')} always differ by at least {spread}"
+        return f"{groups} of sizes {sizes} always differ by at least {spread}"
 
 
 def _exactly(limit: Fraction) -> str:

@@ -124,7 +124,11 @@ class Profile:
         cast = Cast(*self.ballots).keeping(stays[self.ballots.entries])
         cast = cast._replace(entries=(np.cumsum(stays) - 1)[cast.entries])
         merged = merge(cast, self.counts, len(remaining), ordered=self.kind == "ranked")
-        withdrawn = ", ".join(self.names(np.flatnonzero(~stays).tolist()))
+        leaving = {
+            self.candidates[number]: {name: values[number] for name, values in self.attributes.items()}
+            for number in np.flatnonzero(~stays).tolist()
+        }
+        withdrawn = ", ".join(leaving)
         return dataclasses.replace(
             self,
             candidates=self.names(remaining),
@@ -133,6 +137,7 @@ class Profile:
             attributes={
                 name: tuple(values[c] for c in remaining) for name, values in self.attributes.items()
             },
+            bystanders={**self.bystanders, **leaving},
             notes=(*self.notes, Note("withdrawn", f"Withdrawn before the count: {withdrawn}.")),
         )
 

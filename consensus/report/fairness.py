@@ -71,5 +71,6 @@ def _verdict(result: RankingAudit, fairness: Fairness) -> str:
     if fairness.plain_ranking == result.ranking:
         return "The ranking met the limit as it was."
     moved = counted(sum(map(bool, movements(result))), "candidate")
-    change = f"{'rose' if fairness.price > 0 else 'fell'} by {figure(abs(100 * fairness.price), 2)} percentage points"
-    return f"Meeting the limit moved {moved}. The share of reversed pairs {change if fairness.price else 'is unchanged'}."
+    change = f"{'rose' if fairness.price > 0 else 'fell'} by {figure(abs(100 * fairness.price), 2)} points"
+    cost = change if fairness.price else "is unchanged"
+    return f"Meeting the limit moved {moved}. The percentage of reversed pairs {cost}."

@@ -20,7 +20,7 @@ def stage_paragraphs(stages: Sequence[Stage], threshold: Number, width: int) -> 
     groups: list[dict[int, list[str]]] = []
     room = 0
     for number, stage in enumerate(stages, 1):
-        excluded |= {stage.candidate} if stage.action == "exclusion" else set()
+        excluded |= {stage.candidate} if stage.action in ("exclusion", "doomed") else set()
         column = _column(number, stage, excluded, rounded)
         needed = width_of(column) + len(GUTTER)
         if needed > room:
@@ -66,6 +66,7 @@ def _event(stage: Stage, threshold: Number) -> str:
         "first-preferences": "First preferences.",
         "surplus": f"The surplus of {stage.candidate} is transferred.",
         "exclusion": f"{stage.candidate} is excluded.",
+        "doomed": f"{stage.candidate} is excluded, since the quotas leave no seat for them.",
     }[stage.action]
     if reached := [name for name in stage.elected if stage.tallies[name] >= threshold]:
         text += f" Elected: {listed(reached, most=len(reached))}."

@@ -9,6 +9,7 @@ from consensus.notes import Note, counted, figure, listed
 from consensus.profile import Profile
 from consensus.report.fairness import fairness_paragraphs, movements
 from consensus.report.layout import INDENT, page, sentence, table
+from consensus.report.quotas import quota_paragraphs
 from consensus.report.stages import stage_paragraphs
 from consensus.results import (
     Committee,
@@ -29,7 +30,12 @@ def as_text(result: Result, width: int) -> str:
         return _committee(result, width)
     if isinstance(result, CommitteeAudit):
         members = sentence(f"Checked: {listed(result.committee, most=result.seats)}.", width)
-        return page(_verdicts(result.axioms, width), members, basis(result.profile, result.notes, width))
+        return page(
+            *quota_paragraphs(result, width),
+            _verdicts(result.axioms, width),
+            members,
+            basis(result.profile, result.notes, width),
+        )
     assert isinstance(result, RankingAudit)
     return page(
         *fairness_paragraphs(result, width),
@@ -76,11 +82,16 @@ def _committee(result: Committee, width: int) -> str:
         measure = "The whole ranking's disagreement" if top_k else "The score"
         facts += [
             f"{measure} is {figure(result.score)}.",
-            _proof(result, result.score, "ranking" if top_k else "committee"),
+            _proof(
+                result,
+                result.score,
+                "ranking" if top_k else "such committee" if result.quotas else "committee",
+            ),
         ]
     return page(
         [f"Elected to {counted(result.seats, 'seat')} by {method}:"],
         table(rows, "><<"),
+        *quota_paragraphs(result, width),
         _verdicts(result.axioms, width),
         basis(result.profile, result.notes, width),
         [line for fact in facts for line in sentence(fact, width)],
@@ -128,5 +139,12 @@ def _alternatives(outcomes: Sequence[Names] | None, separator: str, width: int) 
 
 def _verdicts(verdicts: Mapping[str, Verdict], width: int) -> list[str]:
     words = {True: "holds.", False: "fails.", None: "is unknown: time ran out (raise --time-limit)."}
-    texts = (f"{AXIOMS[name].title} {words[v.holds]} {v.witness or ''}" for name, v in verdicts.items())
-    return [line for text in texts for line in sentence(text, width)]
+    lines, told = [], set()
+    for name, verdict in verdicts.items():
+        reason = str(verdict.witness or "")
+        lines += sentence(
+            f"{AXIOMS[name].title} {words[verdict.holds]} {'The same group shows it.' if reason in told else reason}",
+            width,
+        )
+        told |= {reason} - {""}
+    return lines

@@ -23,7 +23,16 @@ def thiele(election, seats, worths):
     )
 
 
-def seq_phragmen(election, seats, favoured):
+def eligible(lawful, winners, candidates):
+    """`lawful` lists the committees that meet the quotas, or is None."""
+    return [
+        c
+        for c in candidates
+        if c not in winners and (lawful is None or any({c, *winners} <= set(s) for s in lawful))
+    ]
+
+
+def seq_phragmen(election, seats, favoured, lawful=None):
     loads, winners = [0] * len(election.ballots), []
 
     def price(candidate):
@@ -39,7 +48,7 @@ def seq_phragmen(election, seats, favoured):
         )
 
     while len(winners) < seats:
-        winner = min((c for c in favoured if c not in winners), key=price)
+        winner = min(eligible(lawful, winners, favoured), key=price)
         loads = [
             price(winner) if winner in b else load
             for (_, b), load in zip(election.ballots, loads, strict=True)
@@ -48,7 +57,7 @@ def seq_phragmen(election, seats, favoured):
     return winners
 
 
-def ear(election, seats, favoured):
+def ear(election, seats, favoured, lawful=None):
     size, ballots = election.size, [(w, tiers) for w, tiers in election.ballots if tiers]
     merged = [sum(w for w, other in election.ballots if _same(tiers, other)) for _, tiers in election.ballots]
     scale = math.lcm(*(Fraction(w).denominator for w in merged))
@@ -62,14 +71,18 @@ def ear(election, seats, favoured):
     priority = sorted(favoured, key=lambda c: [-support(c, depth) for depth in range(1, size + 1)])
     winners, depth = [], 1
     while len(winners) < seats and ballots:
-        winner = next((c for c in priority if c not in winners and support(c, depth) >= threshold), None)
+        winner = next(
+            (c for c in eligible(lawful, winners, priority) if support(c, depth) >= threshold), None
+        )
         if winner is None:
             depth += 1
             continue
         kept = 1 - threshold / support(winner, depth)
         left = [w * kept if p[winner] < depth else w for w, p in zip(left, place, strict=True)]
         winners.append(winner)
-    return winners or priority[:seats]
+    while len(winners) < seats:
+        winners.append(eligible(lawful, winners, priority)[0])
+    return winners
 
 
 def _same(tiers, others):
@@ -83,7 +96,7 @@ def _ranked_by(history, favoured, among):
     )
 
 
-def scottish_stv(election, seats, favoured):
+def scottish_stv(election, seats, favoured, lawful=None):
     """Returns the tallies of each stage as well."""
     orders = [
         (w, [t[0] for t in itertools.takewhile(lambda t: len(t) == 1, tiers)])
@@ -98,21 +111,36 @@ def scottish_stv(election, seats, favoured):
 
     deal([(count, 1, order) for count, order in orders])
     threshold = sum(count for count, order in orders if order) // (seats + 1) + 1
-    winners, settled, history = [], set(), []
+    winners, settled, history, doomed = [], set(), [], set()
+
+    def possible():
+        committees = itertools.combinations(sorted(favoured), seats) if lawful is None else lawful
+        return [set(s) for s in committees if set(winners) <= set(s) <= {*winners, *continuing}]
+
+    def doom():
+        if len(winners) < seats:
+            doomed.update(continuing - set.union(*possible()))
+            continuing.difference_update(doomed)
+
     while True:
         tallies = {
             c: threshold if c in settled else sum(n * value for n, value, _ in piles[c])
             for c in sorted(piles)
         }
         history.append(tallies)
-        everyone = len(continuing) == seats - len(winners)
-        winners += _ranked_by(
-            history, favoured, {c for c in continuing if everyone or tallies[c] >= threshold}
-        )
-        continuing -= set(winners)
+        doom()
+        while len(winners) < seats and (
+            reached := {
+                c for c in continuing if len(continuing) == seats - len(winners) or tallies[c] >= threshold
+            }
+        ):
+            winners.append(_ranked_by(history, favoured, reached)[0])
+            continuing.remove(winners[-1])
+            doom()
         if len(winners) == seats:
             return winners, history
-        if surpluses := _ranked_by(history, favoured, {c for c in winners if tallies[c] > threshold}):
+        surpluses = _ranked_by(history, favoured, {c for c in winners if tallies[c] > threshold})
+        if surpluses and not doomed:
             share = Fraction(tallies[surpluses[0]] - threshold, tallies[surpluses[0]])
             settled.add(surpluses[0])
             deal(
@@ -122,8 +150,10 @@ def scottish_stv(election, seats, favoured):
                 ]
             )
         else:
-            loser = _ranked_by(history, favoured, continuing)[-1]
-            continuing.remove(loser)
+            loser = _ranked_by(history, favoured, doomed or continuing - set.intersection(*possible()))[-1]
+            continuing.discard(loser)
+            doomed.discard(loser)
+            doom()
             papers, piles[loser] = piles[loser], []
             deal(papers)
 

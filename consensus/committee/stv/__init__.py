@@ -1,10 +1,15 @@
 """The single transferable vote: one counting engine, and a statute for each rule."""
 
+from collections.abc import Iterable
+from functools import partial
+
 from consensus.budget import DEFAULT_TIME_LIMIT
-from consensus.committee.stv.count import elect_by_stv
+from consensus.committee.contest import Options, decide
+from consensus.committee.stv.count import count_by
 from consensus.committee.stv.scottish import ScottishPapers
 from consensus.committee.stv.textbook import TextbookPapers
 from consensus.profile import Profile, RankedProfile
+from consensus.quotas import QuotaSpec
 from consensus.results import Committee
 from consensus.ties import TieBreak
 
@@ -13,6 +18,8 @@ def scottish_stv(
     profile: Profile,
     *,
     seats: int | None = None,
+    quotas: QuotaSpec = (),
+    sitting: str | Iterable[str] = (),
     tie_break: TieBreak = "order",
     all_tied: bool = False,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
@@ -27,13 +34,21 @@ def scottish_stv(
     (('Ash', 'Elm'), 4, 2.99999)
     """
     profile = RankedProfile.required(profile, "scottish-stv")
-    return elect_by_stv("scottish-stv", ScottishPapers, profile, seats, tie_break, all_tied, time_limit)
+    return decide(
+        "scottish-stv",
+        profile,
+        Options(seats, quotas, sitting, tie_break, all_tied, time_limit),
+        partial(count_by, ScottishPapers),
+        steady=False,
+    )
 
 
 def droop_stv(
     profile: Profile,
     *,
     seats: int | None = None,
+    quotas: QuotaSpec = (),
+    sitting: str | Iterable[str] = (),
     tie_break: TieBreak = "order",
     all_tied: bool = False,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
@@ -45,4 +60,10 @@ def droop_stv(
     ('Ash', 'Elm')
     """
     profile = RankedProfile.required(profile, "droop-stv")
-    return elect_by_stv("droop-stv", TextbookPapers, profile, seats, tie_break, all_tied, time_limit)
+    return decide(
+        "droop-stv",
+        profile,
+        Options(seats, quotas, sitting, tie_break, all_tied, time_limit),
+        partial(count_by, TextbookPapers),
+        steady=False,
+    )

@@ -2,18 +2,19 @@
 
 import hashlib
 from collections.abc import Hashable, Sequence
-from typing import ClassVar, Literal, NamedTuple, Protocol, overload
+from typing import ClassVar, NamedTuple, Protocol, overload
 
 import numpy as np
 
 from consensus._numbers import Flags, Ints, Number, ratio
-from consensus.budget import Budget
+from consensus.committee.contest import Contest, Count
 from consensus.committee.valid import blank_notes
 from consensus.errors import OutOfTimeError
 from consensus.notes import Note
 from consensus.profile import RankedProfile
-from consensus.results import Committee, Stage
-from consensus.ties import Choose, Recounts, TieBreak, tie_break_order
+from consensus.quotas import Seating
+from consensus.results import Action, Stage
+from consensus.ties import Choose
 
 
 class Papers(Protocol):
@@ -44,7 +45,7 @@ class Papers(Protocol):
 
 
 class _Step(NamedTuple):
-    action: Literal["first-preferences", "surplus", "exclusion"]
+    action: Action
     candidate: int | None
     tallies: Ints
     exhausted: int
@@ -80,52 +81,63 @@ class _Transcript(Sequence[Stage]):
 
 
 class _Count:
-    def __init__(self, papers: Papers, seats: int, favour: Ints, choose: Choose, budget: Budget) -> None:
-        self.papers, self.winners, self.steps = papers, list[int](), list[_Step]()
-        self._seats, self._favour, self._choose, self._budget = seats, favour, choose, budget
-        self._continuing = np.ones(len(favour), np.bool_)
-        self._awaiting_transfer = np.zeros(len(favour), np.bool_)
+    def __init__(self, papers: Papers, contest: Contest[RankedProfile], choose: Choose) -> None:
+        self.papers, self.seating, self.steps = papers, contest.seating(), list[_Step]()
+        self._seats, self._favour, self._budget, self._choose = (
+            contest.seats,
+            contest.favour,
+            contest.budget,
+            choose,
+        )
+        self._continuing = self.seating.standing
+        self._awaiting_transfer, self._doomed = np.zeros((2, len(self._favour)), np.bool_)
         # Ranks by the latest tallies, then by the stage before, and so on: ties go back in this way.
-        self._standing = np.zeros(len(favour), np.int64)
+        self._standing = np.zeros(len(self._favour), np.int64)
 
     def run(self) -> None:
         self._record("first-preferences", None)
         while not self._elect():
             if self._budget.spent and not self.papers.always_quick:
                 raise OutOfTimeError("time ran out during the count. Raise --time-limit, or use --rule ear.")
-            if self._awaiting_transfer.any():
+            # The doomed go at once, unless electing a winner and passing their surplus are one step.
+            if self._awaiting_transfer.any() and not (self._doomed.any() and self.papers.elects_together):
                 winner = self._highest(self._awaiting_transfer)
                 self._awaiting_transfer[winner] = False
                 self.papers.pass_surplus(winner, self._continuing)
                 self._record("surplus", winner)
             else:
-                loser = self._lowest()
-                self._continuing[loser] = False
+                loser = self._lowest(self._doomed) if self._doomed.any() else self._lowest_unguarded()
+                self.seating.exclude(loser)
+                self._doomed[loser] = False
+                self._doomed |= self.seating.doom()
                 self.papers.exclude(loser, self._continuing)
-                self._record("exclusion", loser)
+                self._record("doomed" if loser in self.seating.passed_over else "exclusion", loser)
 
     def _elect(self) -> bool:
         """Elect whom this stage elects, and say whether the count is over."""
-        papers = self.papers
-        reached = self._continuing & (papers.tallies >= papers.threshold)
-        if self._continuing.sum() == self._seats - len(self.winners):
-            elected = self._by_standing(self._continuing)
-        elif papers.elects_together or not reached.any():
-            elected = self._by_standing(reached)
-        else:
-            elected = [self._highest(reached)]
-        for winner in elected:
-            self._continuing[winner] = False
-            self._awaiting_transfer[winner] = (
-                papers.tallies[winner] > papers.threshold or not papers.elects_together
-            )
-        self.winners += elected
-        self.steps[-1].elected.extend(elected)
-        return len(self.winners) == self._seats
+        papers, seating, already = self.papers, self.seating, len(self.seating.elected)
+        if len(self.steps) == 1:
+            self._doomed |= seating.doom()
+        while len(seating.elected) < self._seats:
+            reached = self._continuing & (papers.tallies >= papers.threshold)
+            if self._continuing.sum() == self._seats - len(seating.elected):
+                elected = self._by_standing(self._continuing)
+            elif not reached.any() or (len(seating.elected) > already and not papers.elects_together):
+                break
+            elif papers.elects_together and seating.law is None:
+                elected = self._by_standing(reached)
+            else:
+                elected = [self._highest(reached)]
+            for winner in elected:
+                seating.elect(winner)
+                self._awaiting_transfer[winner] = (
+                    papers.tallies[winner] > papers.threshold or not papers.elects_together
+                )
+            self._doomed |= seating.doom()
+        self.steps[-1].elected.extend(seating.elected[already:])
+        return len(seating.elected) == self._seats
 
-    def _record(
-        self, action: Literal["first-preferences", "surplus", "exclusion"], candidate: int | None
-    ) -> None:
+    def _record(self, action: Action, candidate: int | None) -> None:
         papers = self.papers
         self.steps.append(_Step(action, candidate, papers.tallies.copy(), papers.exhausted, papers.unit, []))
         order = np.lexsort((self._standing, papers.tallies))
@@ -142,49 +154,44 @@ class _Count:
             self._by_standing(among & (self._standing == self._standing[among].max())), self._state
         )
 
-    def _lowest(self) -> int:
-        lowest = self._continuing & (self._standing == self._standing[self._continuing].min())
-        options = self._by_standing(lowest)[::-1]
+    def _lowest(self, among: Flags) -> int:
+        options = self._by_standing(among & (self._standing == self._standing[among].min()))[::-1]
         # Those without a vote pass none on, so if they must all go, the order changes no one's fate.
-        spare = self._continuing.sum() - (self._seats - len(self.winners))
-        all_go = self.papers.tallies[options[0]] == 0 and len(options) <= spare
-        return self._choose(options[:1] if all_go else options, self._state)
+        spare = self._continuing.sum() - (self._seats - len(self.seating.elected))
+        all_go = among is self._doomed or (self.seating.law is None and len(options) <= spare)
+        return self._choose(
+            options[:1] if all_go and self.papers.tallies[options[0]] == 0 else options, self._state
+        )
+
+    def _lowest_unguarded(self) -> int:
+        among = self._continuing.copy()
+        while self.seating.law is not None:
+            lowest = np.flatnonzero(among & (self._standing == self._standing[among].min())).tolist()
+            among[guarded := list(filter(self.seating.guards, lowest))] = False
+            if len(guarded) < len(lowest):
+                break
+        return self._lowest(among)
 
     def _state(self) -> Hashable:
-        in_play = self._continuing | self._awaiting_transfer
-        ranks = np.unique(self._standing[in_play], return_inverse=True)[1]
-        flags = self._continuing.tobytes() + self._awaiting_transfer.tobytes()
-        return frozenset(self.winners), hashlib.sha256(flags + ranks.tobytes() + self.papers.state()).digest()
+        flags = np.stack([self._continuing, self._awaiting_transfer, self._doomed])
+        ranks = np.unique(self._standing[flags.any(axis=0)], return_inverse=True)[1]
+        digest = hashlib.sha256(flags.tobytes() + ranks.tobytes() + self.papers.state()).digest()
+        return frozenset(self.seating.elected), digest
 
 
-def elect_by_stv(
-    rule: str,
-    statute: type[Papers],
-    profile: RankedProfile,
-    seats: int | None,
-    tie_break: TieBreak,
-    all_tied: bool,
-    time_limit: float | None,
-) -> Committee:
-    seats, favour = profile.seats_to_fill(seats), np.argsort(tie_break_order(profile.roster, tie_break))
+def count_by(statute: type[Papers], contest: Contest[RankedProfile]) -> Count:
+    profile, first = contest.profile, list[_Count]()
 
-    def run(choose: Choose) -> tuple[list[int], _Count]:
-        count = _Count(statute(profile, seats), seats, favour, choose, budget)
+    def run(choose: Choose) -> Seating:
+        count = _Count(statute(profile, contest.seats), contest, choose)
         count.run()
-        return count.winners, count
+        first[:] = first or [count]
+        return count.seating
 
-    with Budget(time_limit) as budget:
-        recounts = Recounts(run, steps=4 * profile.ballots.size + 100 * len(favour))
-        ties = recounts.tied(budget, all_tied)
-    papers = recounts.record.papers
-    return Committee(
-        rule=rule,
-        profile=profile,
-        options={"seats": seats, "tie_break": tie_break, "all_tied": all_tied, "time_limit": time_limit},
-        remarks=blank_notes(profile) + papers.notes,
-        committee=profile.names(sorted(recounts.winners)),
-        order_elected=profile.names(recounts.winners),
-        threshold=ratio(papers.threshold, papers.unit),
-        stages=_Transcript(profile, recounts.record.steps),
-        ties=ties,
-    )
+    result = contest.in_turn(run, steps=4 * profile.ballots.size + 100 * len(profile.candidates))
+    papers = first[0].papers
+    transcript = {
+        "threshold": ratio(papers.threshold, papers.unit),
+        "stages": _Transcript(profile, first[0].steps),
+    }
+    return result._replace(fields={**result.fields, **transcript}, notes=blank_notes(profile) + papers.notes)

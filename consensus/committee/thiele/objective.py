@@ -11,7 +11,9 @@ from consensus._jit import kernel
 from consensus._numbers import Flags, Floats, Ints, Number, ratio, rounding_error
 from consensus.budget import Budget
 from consensus.committee.clones import Clones
+from consensus.committee.contest import Contest
 from consensus.profile import ApprovalProfile
+from consensus.quotas import Law
 from consensus.ties import Outcome
 
 _SWAP_CANDIDATES = 64  # only this many of the least missed members are offered a swap
@@ -23,12 +25,20 @@ class Objective:
     `worths[u]` is what a voter with `u` winners gains from one more, in floats scaled so that the first is 1.
     """
 
-    def __init__(
-        self, profile: ApprovalProfile, worths: Sequence[Number], seats: int, favoured: list[int]
-    ) -> None:
+    def __init__(self, contest: Contest[ApprovalProfile], worths: Sequence[Number]) -> None:
+        profile, seats, favoured, law = contest.profile, contest.seats, contest.favoured, contest.law
         ballots = profile.ballots
+        rows = (
+            [(quota, row._replace(weights=row.weights[favoured])) for quota, row in law.rows] if law else []
+        )
+        self.law = Law(rows, len(favoured), seats, contest.budget)
+        self.row_scales = np.maximum(1, self.law.weights.max(axis=0, initial=0))
         self.seats, self.size, self.counts = seats, len(favoured), profile.counts
-        self._favoured, self._ranks, self._clones = favoured, np.argsort(favoured), Clones(profile, favoured)
+        self._favoured, self._ranks, self._clones = (
+            favoured,
+            np.argsort(favoured),
+            Clones(profile, favoured, law),
+        )
         self.starts = ballots.starts.copy()
         self.entries = self._ranks.astype(ballots.entries.dtype)[ballots.entries]
         self.weights = profile.counts.astype(float)
@@ -41,7 +51,8 @@ class Objective:
         self.worths = np.array([worth / self.exact_worths[0] for worth in self.exact_worths])
         self._exact_totals = list(itertools.accumulate(self.exact_worths, initial=0))
         self._steps_per_vote = denominator * profile.scale
-        self.error = rounding_error(len(self.entries) + self.size) * float(profile.total * self.worths.sum())
+        self.precision = rounding_error(len(self.entries) + self.size + len(rows))
+        self.error = self.precision * float(profile.total * self.worths.sum())
 
     def ranks_of(self, committee: Outcome) -> list[int]:
         return sorted(self._ranks[list(committee)].tolist())
@@ -77,7 +88,7 @@ class Objective:
         )
 
     def improved(self, committee: Outcome, budget: Budget) -> Outcome:
-        """The committee after the best swap is made again and again, until none gains."""
+        """The committee after the best lawful swap is made again and again, until none gains."""
         elected = self._flags(committee)
         while not budget.spent:
             served, at_stake = self.served(np.flatnonzero(elected)), np.zeros(self.size)
@@ -88,6 +99,11 @@ class Objective:
             rows[leavers] = np.arange(len(leavers))
             gains = np.where(elected, -np.inf, at_stake) - at_stake[leavers, None]
             _add_overlaps(self.starts, self.entries, self.weights, self.worths, rows, served, gains)
+            slack = self.law.weights[members].sum(axis=0) - self.law.weights[leavers]
+            for weights, kept, least, most in zip(
+                self.law.weights.T, slack.T, self.law.least, self.law.most, strict=True
+            ):
+                gains[(kept[:, None] + weights < least) | (kept[:, None] + weights > most)] = -np.inf
             row, newcomer = divmod(int(gains.argmax()), self.size)
             if gains[row, newcomer] <= self.error:
                 break

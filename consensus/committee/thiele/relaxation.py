@@ -3,7 +3,8 @@
 Put a price y on each ballot. A voter with u winners scores H(u) = (H(u) − y·u) + y·u, so no
 committee beats the sum of each voter's best H(u) − y·u and the k highest candidate *takings*, a
 candidate's takings being the prices of their approvers. Any prices give a valid bound; primal-dual
-steps on the linear relaxation find good ones.
+steps on the linear relaxation find good ones. A quota adds a *subsidy* of either sign to its group's
+takings, less what the least or the most that it allows would draw.
 """
 
 from dataclasses import dataclass
@@ -12,12 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from consensus._jit import kernel
-from consensus._numbers import Flags, Floats, Ints
+from consensus._numbers import Flags, Floats, Ints, to_integers
 from consensus.committee.thiele.objective import Objective
 from consensus.ties import Outcome
 
 _STEPS_PER_BOUND = 5
 _PRICE_GRID = 2**40  # an exact check rounds each price to this part of the least step
+_UNLIKELY = 0.01  # a share
 _SNAP = 1e-6  # and a price this close to one of the worths becomes that worth
 
 
@@ -30,6 +32,16 @@ class _Voters(NamedTuple):
     served: Ints
     prices: Floats
     origins: Ints
+
+
+class _Quotas(NamedTuple):
+    """Over the free candidates, with each row scaled so that its largest weight is 1."""
+
+    weights: Floats
+    least: Floats
+    most: Floats
+    subsidies: Floats
+    stiffness: float  # in votes, so that a subsidy moves as fast as the takings do
 
 
 @dataclass
@@ -45,6 +57,7 @@ class Node:
     free: Ints
     seats: int
     voters: _Voters
+    quotas: _Quotas
     shares: Floats
     certain: Floats
     secured: float
@@ -58,10 +71,28 @@ class Node:
         prices = (worths[served] + worths[np.maximum(served, 1) - 1]) / 2
         origins = np.arange(len(served), dtype=np.uint32)
         voters = _Voters(objective.starts, objective.entries, objective.weights, served * 0, prices, origins)
+        law, scales = objective.law, objective.row_scales
+        quotas = _Quotas(
+            (law.weights / scales).T,
+            law.least / scales,
+            law.most / scales,
+            0.0 * scales,
+            1 + float(objective.support.mean()),
+        )
         shares = np.zeros(size)
         shares[list(start)] = 1
         everything = cls(
-            objective, (), np.arange(size), objective.seats, voters, shares, shares * 0, 0, shares, np.inf
+            objective,
+            (),
+            np.arange(size),
+            objective.seats,
+            voters,
+            quotas,
+            shares,
+            shares * 0,
+            0,
+            shares,
+            np.inf,
         )
         return everything.fixing(np.zeros(size, np.bool_), np.zeros(size, np.bool_))
 
@@ -72,6 +103,8 @@ class Node:
         renumbered = np.where(stays, np.cumsum(stays) - 1, -1)
         left, gained = _shrink(self.voters, taken, renumbered, self.objective.worths, voters, certain)
         starts, entries, *columns = voters
+        weights, least, most, subsidies, stiffness = self.quotas
+        held = weights @ taken
         return Node(
             self.objective,
             elected=(*self.elected, *self.free[taken].tolist()),
@@ -80,12 +113,28 @@ class Node:
             voters=_Voters(
                 starts[: left + 1], entries[: starts[left]], *(column[:left] for column in columns)
             ),
+            quotas=_Quotas(weights[:, stays].copy(), least - held, most - held, subsidies.copy(), stiffness),
             shares=self.shares[stays],
             certain=certain,
             secured=self.secured + gained + float(self.certain[taken].sum()),
             takings=self.takings[stays],
             bound=np.inf,
         )
+
+    def allows(self, taken: Flags, dropped: Flags) -> bool:
+        """Whether `fixing` these would leave any lawful committee."""
+        law, elected = self.objective.law, [*self.elected, *self.free[taken].tolist()]
+        fits = taken.sum() <= self.seats <= (~dropped).sum()
+        return bool(fits and (not law.rows or law.completes(elected, self.free[~(taken | dropped)])))
+
+    def rounded(self) -> Outcome:
+        """A lawful committee near to the shares."""
+        law, preferred = self.objective.law, self.free[np.argsort(-self.shares, kind="stable")]
+        nearest = tuple(sorted([*self.elected, *preferred[: self.seats].tolist()]))
+        if law.holds(nearest):
+            return nearest
+        likely = preferred[: np.count_nonzero(self.shares > _UNLIKELY)]
+        return tuple(law.completion(self.elected, likely) or law.completion(self.elected, preferred) or ())
 
     @property
     def decided(self) -> bool:
@@ -96,18 +145,25 @@ class Node:
         """The steps that one `tighten` takes."""
         return _STEPS_PER_BOUND * _steps(self.voters, self.shares)
 
-    def committee(self, preference: Floats | None = None) -> Outcome:
-        """The committee with the most preferred free candidates; by default, the first in tie-break order."""
-        free = self.free if preference is None else self.free[np.argsort(-preference, kind="stable")]
-        return tuple(sorted([*self.elected, *free[: self.seats].tolist()]))
+    def committee(self) -> Outcome:
+        """The first in tie-break order, lawful or not."""
+        return tuple(sorted([*self.elected, *self.free[: self.seats].tolist()]))
 
     def tighten(self) -> None:
         """Improve the prices a little, and keep the bound if it is the best so far."""
         takings, scratch = np.empty(len(self.free)), np.empty((2, len(self.free)))
         left_over = _step(
-            self.voters, self.objective.worths, self.certain, self.seats, self.shares, takings, *scratch
+            self.voters,
+            self.quotas,
+            self.objective.worths,
+            self.certain,
+            self.seats,
+            self.shares,
+            takings,
+            *scratch,
         )
         bound = self.secured + left_over + float(np.partition(takings, -self.seats)[-self.seats :].sum())
+        bound += 2 * self.objective.precision * self.objective.size * float(abs(self.quotas.subsidies).sum())
         if bound < self.bound:
             self.bound, self.takings = bound, takings
 
@@ -138,6 +194,14 @@ class Node:
         )
         takings = np.zeros(objective.size, object)
         np.add.at(takings, objective.entries, np.repeat(counts * prices, lengths))
+        law, unit = objective.law, objective.exact_worths[0]
+        subsidies = (
+            to_integers(self.quotas.subsidies / objective.row_scales * _PRICE_GRID, np.dtype(object)) * unit
+        )
+        takings += law.weights @ subsidies
+        left_over -= subsidies @ (
+            np.where(subsidies > 0, law.least, law.most) - law.weights[list(self.elected)].sum(axis=0)
+        )
         best_takings = sum(sorted(takings[self.free])[-self.seats :])
         return int(objective.score(self.elected) + (left_over + best_takings) // _PRICE_GRID)
 
@@ -171,9 +235,14 @@ def _shrink(
     return kept, gained
 
 
-@kernel(steps=lambda voters, worths, certain, *_: _STEPS_PER_BOUND * _steps(voters, certain))
+@kernel(
+    steps=lambda voters, quotas, worths, certain, *_: (
+        _STEPS_PER_BOUND * (_steps(voters, certain) + 3 * quotas.weights.size)
+    )
+)
 def _step(
     voters: _Voters,
+    quotas: _Quotas,
     worths: Floats,
     certain: Floats,
     seats: int,
@@ -190,6 +259,8 @@ def _step(
         for entry in range(starts[voter], starts[voter + 1]):
             strides[entries[entry]] += weights[voter]
     for candidate in range(len(shares)):
+        for row in range(len(quotas.least)):
+            strides[candidate] += quotas.stiffness * quotas.weights[row][candidate]
         strides[candidate] = 1 / strides[candidate]
 
     left_over = cutoff = 0.0
@@ -206,6 +277,8 @@ def _step(
             left_over += weights[voter] * surplus
             for candidate in approved:
                 takings[candidate] += weights[voter] * price
+        for row in range(len(quotas.least)):
+            left_over -= _subsidise(quotas, row, forecast, takings)
         cutoff = _cutoff(shares, strides, takings, seats, cutoff)
         for candidate in range(len(shares)):
             share = min(1.0, max(0.0, shares[candidate] + strides[candidate] * (takings[candidate] - cutoff)))
@@ -226,6 +299,22 @@ def _reprice(
         wanted += 1
     price = max(min(price, worths[served + wanted - 1]), worths[served + most - 1])
     return price, worth - price * wanted
+
+
+def _subsidise(quotas: _Quotas, row: int, forecast: Floats, takings: Floats) -> float:
+    """Move a quota's subsidy toward what meets it, add it to the takings, and return what its bound draws."""
+    weights, held, members = quotas.weights[row], 0.0, 1.0
+    for candidate in range(len(weights)):
+        held += weights[candidate] * forecast[candidate]
+        members += weights[candidate]
+    stride, subsidy = quotas.stiffness / members, quotas.subsidies[row]
+    subsidy = max(0.0, subsidy + stride * (quotas.least[row] - held)) + min(
+        0.0, subsidy + stride * (quotas.most[row] - held)
+    )
+    quotas.subsidies[row] = subsidy
+    for candidate in range(len(weights)):
+        takings[candidate] += subsidy * weights[candidate]
+    return float(subsidy * (quotas.least[row] if subsidy > 0 else quotas.most[row]))
 
 
 def _cutoff(shares: Floats, strides: Floats, takings: Floats, seats: int, cutoff: float) -> float:

@@ -35,8 +35,10 @@ class Search:
     def __init__(self, objective: Objective, budget: Budget) -> None:
         self._objective, self._budget = objective, budget
         self._nodes = self._steps = 0
-        most_approved = np.argsort(-objective.support, kind="stable")[: objective.seats]
-        start = objective.improved(tuple(most_approved.tolist()), budget)
+        by_approval = np.argsort(-objective.support, kind="stable")
+        most_approved = by_approval[: objective.seats]
+        lawful = objective.law.completion([], by_approval) if objective.law.rows else most_approved.tolist()
+        start = objective.improved(tuple(lawful or ()), budget)
         self.best_score, self._best = objective.score(start), {start}
         # Each open node goes with the bound that it inherits.
         ceiling = objective.at_most(float(objective.support[most_approved].sum()))
@@ -84,7 +86,7 @@ class Search:
             self._tighten(node, objective.as_float(self.best_score + 1))
             ceiling = min(ceiling, objective.at_most(node.bound))
             if ceiling > self.best_score:
-                rounded, self._nodes = node.committee(node.shares), self._nodes + 1
+                rounded, self._nodes = node.rounded(), self._nodes + 1
                 swap = self._nodes % _NODES_BETWEEN_SWAPS in (1, 2) and rounded not in self._best
                 self._offer(objective.improved(rounded, self._budget) if swap else rounded)
             if ceiling > self.best_score and node.bound < objective.as_float(self.best_score) * (1 + _CLOSE):
@@ -111,7 +113,8 @@ class Search:
         undecided = ~(taken | dropped)
         seats = node.seats - taken.sum()
         if undecided.mean() < 1 - _WORTH_SHRINKING or seats in (0, undecided.sum()):
-            yield node.fixing(taken, dropped)
+            if node.allows(taken, dropped):
+                yield node.fixing(taken, dropped)
             return
         doubt = (np.minimum(node.shares, 1 - node.shares) + 1e-3) * (self._objective.support[node.free] + 1)
         pivot = (undecided if listing else doubt * undecided).argmax()
@@ -122,7 +125,7 @@ class Search:
         more[clones[: int(before) + 1]] = fewer[clones[int(before) :]] = True
         children = [(taken, fewer), (more, dropped)]
         for ins, outs in children if share >= _LIKELY_IN else reversed(children):
-            if ins.sum() <= node.seats <= (~outs).sum():
+            if node.allows(ins, outs):
                 yield node.fixing(ins, outs)
 
     def _offer(self, committee: Outcome) -> int:

@@ -65,7 +65,7 @@ class Block(ABC):
 
 
 def margins_of(profile: RankedProfile) -> tuple[int, Ints]:
-    """The disagreement that no order avoids, and the margins, each of which an order pays if it reverses it."""
+    """The disagreement that no order avoids, and the margins, which an order pays where it reverses them."""
     pairs = profile.pair_counts.astype(exact_type(profile.total * profile.pair_counts.size), copy=False)
     return int(np.minimum(pairs, pairs.T).sum()) // 2, pairs - pairs.T
 

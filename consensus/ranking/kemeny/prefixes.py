@@ -58,7 +58,7 @@ class _Problem(NamedTuple):
 
 
 class _Path(NamedTuple):
-    """The first four are by depth. `members` is the prefix as a bit set, and then each cell's sum of positions."""
+    """The first four are by depth. `members` is the prefix as a bit set, then each cell's position sum."""
 
     chosen: Ints
     untried: Ints

@@ -44,7 +44,7 @@ class Heuristic(Protocol):
 
 
 class Branch(NamedTuple):
-    """Flips that are fixed, by slot, and the `region` of a subclass's own, if it confines the orders further."""
+    """Flips that are fixed, by slot, and any `region` to which a subclass confines the orders."""
 
     fixed: dict[int, int]
     region: Any = None

@@ -1,0 +1,168 @@
+"""What every committee rule shares: its options, the two counts that quotas call for, and its result.
+
+A rule is a function from a `Contest` to a `Count`. To honour quotas, it asks a `Seating` before each
+decision or, if it optimises, confines its search to `contest.law`.
+"""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from consensus._numbers import Ints
+from consensus.budget import Budget
+from consensus.notes import Note
+from consensus.profile import Profile
+from consensus.quotas import Law, QuotaSpec, Seating
+from consensus.quotas.law import gap_notes, with_sitting
+from consensus.quotas.quota import parsed
+from consensus.quotas.seating import Impasse
+from consensus.results import Committee, Names, QuotaReport
+from consensus.ties import Choose, Outcome, Recounts, TieBreak, Tied, distinct, take, tie_break_order
+
+Kind = TypeVar("Kind", bound=Profile)
+
+
+class Count(NamedTuple):
+    """The tied committees, the chosen one first, and further fields for the result."""
+
+    ties: Tied
+    fields: Mapping[str, Any]
+    seating: Seating | None = None
+    notes: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True)
+class Contest(Generic[Kind]):
+    profile: Kind
+    seats: int
+    favoured: list[int]
+    all_tied: bool
+    budget: Budget
+    law: Law | None = None
+
+    @cached_property
+    def favour(self) -> Ints:
+        """Each candidate's place in the tie-break order."""
+        return np.argsort(self.favoured)
+
+    def seating(self) -> Seating:
+        return Seating(self.law, len(self.favoured))
+
+    def in_turn(
+        self,
+        count: Callable[[Choose], Seating],
+        steps: int,
+        alike: Callable[[Outcome], Iterable[Outcome]] = lambda outcome: [outcome],
+    ) -> Count:
+        """Run a sequential rule of about so many steps, and again for the outcomes of other tie-breaks."""
+        recounts = Recounts(lambda choose: ((seating := count(choose)).elected, seating), steps)
+        ties = recounts.tied(self.budget, self.all_tied, alike)
+        return Count(ties, {"order_elected": self.profile.names(recounts.winners)}, recounts.record)
+
+
+class Options(NamedTuple):
+    seats: int | None
+    quotas: QuotaSpec
+    sitting: str | Iterable[str]
+    tie_break: TieBreak
+    all_tied: bool
+    time_limit: float | None
+    gap: float | None = None
+
+
+def decide(
+    name: str, profile: Kind, options: Options, rule: Callable[[Contest[Kind]], Count], *, steady: bool = True
+) -> Committee:
+    """Count as usual and, unless that is lawful, again under the quotas.
+
+    A rule is `steady` if quotas that its outcome meets would not have changed that outcome.
+    """
+    profile, sitting = with_sitting(profile, options.sitting)
+    seats, quotas = profile.seats_to_fill(options.seats), parsed(options.quotas)
+    with Budget(options.time_limit, options.gap or 0) as budget:
+        contest = Contest(
+            profile, seats, tie_break_order(profile.roster, options.tie_break), options.all_tied, budget
+        )
+        if quotas or sitting:
+            law = Law.of(quotas, profile, seats, sitting, budget)
+            law.require_possible(sitting)
+            free = rule(dataclasses.replace(contest, budget=budget.share(0.5)))
+            count = _under_quotas(dataclasses.replace(contest, law=law), law, rule, free, steady=steady)
+            report = _explained(profile, law, free, count, sitting)
+        else:
+            count, report = rule(contest), None
+    written = options._replace(seats=seats, quotas=list(map(str, quotas)), sitting=list(sitting))._asdict()
+    return Committee(
+        rule=name,
+        profile=profile,
+        options={key: value for key, value in written.items() if key != "gap" or value is not None},
+        remarks=count.notes + gap_notes(quotas, profile),
+        committee=profile.names(count.ties.outcomes[0]),
+        ties=count.ties,
+        quotas=report,
+        **count.fields,
+    )
+
+
+def _under_quotas(
+    contest: Contest[Kind], law: Law, rule: Callable[[Contest[Kind]], Count], free: Count, *, steady: bool
+) -> Count:
+    """A lawful outcome stands. The second count then only shows what other tie-breaks would give."""
+    lawful, stands = list(filter(law.holds, free.ties.outcomes)), law.holds(free.ties.outcomes[0])
+    if lawful == free.ties.outcomes and (free.ties.complete or (len(lawful) > 1 and not contest.all_tied)):
+        return free
+    bound = rule(contest)
+    if free.fields.get("status") == "bounded" and not (
+        stands and free.fields["score"] > bound.fields["score"]
+    ):
+        return bound
+    count, others, complete = free if stands else bound, bound.ties.outcomes, bound.ties.complete
+    if not steady and (lawful or not free.ties.complete):
+        # An outcome of the second count needs a tie-break for which the first is unlawful: try the likeliest.
+        def confirmed(committee: Outcome) -> bool:
+            favoured = list(dict.fromkeys([*committee, *contest.favoured]))
+            again = dataclasses.replace(contest, favoured=favoured, all_tied=False)
+            first = rule(dataclasses.replace(again, law=None)).ties.outcomes[0]
+            return not law.holds(first) and rule(again).ties.outcomes[0] == committee
+
+        doubtful = [other for other in others if other not in [count.ties.outcomes[0], *lawful]]
+        others = [other for other in doubtful if not contest.budget.spent and confirmed(other)]
+        complete = complete and free.ties.complete and others == doubtful
+    return count._replace(
+        ties=take(distinct([count.ties.outcomes[0], *lawful, *others]), contest.all_tied, complete)
+    )
+
+
+def _explained(profile: Profile, law: Law, free: Count, count: Count, sitting: Names) -> QuotaReport:
+    committee, plain = count.ties.outcomes[0], free.ties.outcomes[0]
+    seating = count.seating or Seating(None, 0)
+
+    def reasons(impasses: Mapping[int, Impasse]) -> dict[str, Names]:
+        return {
+            profile.candidates[candidate]: law.conflict(*impasse) for candidate, impasse in impasses.items()
+        }
+
+    displaced = {profile.candidates[c]: _displacing(law, plain, c) for c in plain if c not in committee}
+    score, plain_score = count.fields.get("score"), free.fields.get("score")
+    return dataclasses.replace(
+        law.report(committee, sitting),
+        without_quotas=profile.names(plain),
+        score_given_up=None if score is None or plain_score is None else max(0, plain_score - score),
+        passed_over=displaced | reasons(seating.passed_over),
+        guarded=reasons(seating.guarded),
+    )
+
+
+def _displacing(law: Law, committee: Sequence[int], member: int) -> Names:
+    """The quotas that a committee breaks; if any do, only those that this member's seat works against."""
+    broken, over = law.broken_by(committee), law.weights[list(committee)].sum(axis=0) > law.most
+    against = broken & (over == (law.weights[member] > 0))
+    return tuple(
+        dict.fromkeys(
+            law.rows[row][0] for row in np.flatnonzero(against if against.any() else broken).tolist()
+        )
+    )

@@ -1,0 +1,184 @@
+"""The quotas of one election, over its numbered candidates."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from consensus._numbers import Flags, Ints
+from consensus.budget import Budget
+from consensus.errors import InfeasibleError, OutOfTimeError
+from consensus.names import Roster
+from consensus.notes import Note, counted, listed
+from consensus.profile import Profile
+from consensus.quotas.completion import Completions
+from consensus.quotas.quota import Quota, QuotaSpec, Requirement, Row, parsed
+from consensus.results import GroupSeats, QuotaReport
+
+AnyProfile = TypeVar("AnyProfile", bound=Profile)
+Item = TypeVar("Item")
+Rows = Sequence[tuple[str, Row]]  # each with its quota, in the user's words
+
+
+def with_sitting(profile: AnyProfile, sitting: str | Iterable[str]) -> tuple[AnyProfile, tuple[str, ...]]:
+    """The sitting members, and the election without them, since they take none of its seats."""
+    if not sitting:
+        return profile, ()
+    roster = Roster([*profile.candidates, *profile.bystanders], "candidate or row of the candidates table")
+    values = [sitting] if isinstance(sitting, str) else sitting
+    numbers = roster.numbers(name for value in values for name in roster.split(str(value)))
+    standing = profile.names(number for number in numbers if number < len(profile.candidates))
+    return profile.without(standing) if standing else profile, tuple(
+        roster.names[number] for number in numbers
+    )
+
+
+def minimal(items: Sequence[Item], conflicts: Callable[[list[Item]], bool]) -> list[Item]:
+    """Some of the conflicting items, of which none can be spared unless time ran out."""
+    kept = list(items)
+    for item in reversed(items):
+        try:
+            kept = fewer if conflicts(fewer := [other for other in kept if other is not item]) else kept
+        except OutOfTimeError:
+            break
+    return kept
+
+
+class Law:
+    """A committee is lawful if `weights[committee].sum(axis=0)` is from `least` to `most`."""
+
+    def __init__(self, rows: Rows, size: int, seats: int, budget: Budget) -> None:
+        self.rows, self.seats, self._budget = rows, seats, budget
+        self.weights: Ints = np.array([row.weights for _, row in rows], np.int64).reshape(-1, size).T
+        self.least = np.array([row.least for _, row in rows], np.int64)
+        self.most = np.array(
+            [row.weights.sum() if row.most is None else row.most for _, row in rows], np.int64
+        )
+        self.most = np.where(
+            [row.most is None for _, row in rows], np.maximum(self.most, self.least), self.most
+        )
+        self._parts: dict[tuple[str, ...], Law] = {}
+
+    @classmethod
+    def of(
+        cls, quotas: QuotaSpec, profile: Profile, seats: int, sitting: Sequence[str], budget: Budget
+    ) -> "Law":
+        rows = [(str(quota), row) for quota in parsed(quotas) for row in quota.rows(profile, seats, sitting)]
+        return cls(rows, len(profile.candidates), seats, budget)
+
+    @cached_property
+    def quotas(self) -> list[str]:
+        return list(dict.fromkeys(quota for quota, _ in self.rows))
+
+    @cached_property
+    def kinds(self) -> Ints:
+        """Candidates of one kind are interchangeable, as far as the quotas go."""
+        numbers: dict[bytes, int] = {}
+        return np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in self.weights])
+
+    def broken_by(self, committee: Iterable[int]) -> Flags:
+        """For each row."""
+        sums = self.weights[list(committee)].sum(axis=0)
+        broken: Flags = (sums < self.least) | (sums > self.most)
+        return broken
+
+    def holds(self, committee: Iterable[int]) -> bool:
+        return not self.broken_by(committee).any()
+
+    def completion(self, elected: Collection[int], preferred: Ints) -> list[int] | None:
+        """A lawful committee of the elected and some of the `preferred`, the earlier of each kind first."""
+        low, high = self._ranges(elected, preferred)
+        if (counts := self._completions.find(low, high)) is None:
+            return None
+        by_kind = preferred[np.argsort(self.kinds[preferred], kind="stable")]
+        kinds = self.kinds[by_kind]
+        rank_in_kind = np.arange(len(kinds)) - np.searchsorted(kinds, kinds)
+        return sorted([*elected, *by_kind[rank_in_kind < (counts - low)[kinds]].tolist()])
+
+    def completes(self, elected: Collection[int], others: Ints) -> bool:
+        return self._completions.find(*self._ranges(elected, others)) is not None
+
+    def eligible(self, elected: Collection[int], others: Ints) -> Flags:
+        """For each of the others, whether a lawful committee of these people holds them and the elected."""
+        flags: Flags = self._completions.can_grow(*self._ranges(elected, others))[self.kinds[others]]
+        return flags
+
+    def conflict(self, elected: Collection[int], others: Ints) -> tuple[str, ...]:
+        """A minimal set of quotas that leaves no committee of the elected and some of the others."""
+        for quota in self.quotas:  # usually one quota is the cause, and counting shows it
+            part = self._part([quota])
+            if not part._completions.plausible(*part._ranges(elected, others)):
+                return (quota,)
+        return tuple(minimal(self.quotas, lambda quotas: not self._part(quotas).completes(elected, others)))
+
+    def require_possible(self, sitting: Sequence[str]) -> None:
+        everyone = np.arange(len(self.weights))
+        if not self.completes([], everyone):
+            raise impossible(self.conflict([], everyone), self.seats, sitting, self._shortage())
+
+    def report(self, committee: Iterable[int], sitting: tuple[str, ...]) -> QuotaReport:
+        sums = self.weights[list(committee)].sum(axis=0).tolist()
+        groups = [
+            GroupSeats(
+                quota,
+                row.group,
+                seats + row.sitting,
+                row.least + row.sitting,
+                None if row.most is None else row.most + row.sitting,
+            )
+            for (quota, row), seats in zip(self.rows, sums, strict=True)
+            if row.group is not None
+        ]
+        return QuotaReport(tuple(groups), sitting)
+
+    @cached_property
+    def _completions(self) -> Completions:
+        weights = self.weights[np.unique(self.kinds, return_index=True)[1]]
+        return Completions(weights, self.least, self.most, self.seats, self._budget)
+
+    def _ranges(self, elected: Collection[int], others: Ints) -> tuple[Ints, Ints]:
+        kinds = int(self.kinds.max()) + 1
+        low = np.bincount(self.kinds[list(elected)], minlength=kinds)
+        return low, low + np.bincount(self.kinds[others], minlength=kinds)
+
+    def _part(self, quotas: Sequence[str]) -> "Law":
+        if (key := tuple(quotas)) not in self._parts:
+            rows = [(quota, row) for quota, row in self.rows if quota in key]
+            self._parts[key] = Law(rows, len(self.weights), self.seats, self._budget)
+        return self._parts[key]
+
+    def _shortage(self) -> dict[str, str]:
+        """Reasons that are plain to see, by quota."""
+        return {
+            quota: f"{row.group} has {counted(int(row.weights.sum()), 'candidate')}"
+            for quota, row in self.rows
+            if row.group is not None and row.weights.sum() < row.least
+        }
+
+
+def impossible(
+    conflict: tuple[str, ...], seats: int, sitting: Sequence[str], reasons: dict[str, str]
+) -> InfeasibleError:
+    quotas = listed([f"'{quota}'" for quota in conflict], most=len(conflict))
+    beside = f", with {listed(sitting)} sitting," if sitting else ""
+    why = " together" if len(conflict) > 1 else f": {reasons[conflict[0]]}" if conflict[0] in reasons else ""
+    remedy = f"Relax {'one of them' if len(conflict) > 1 else 'it'}, or change the seats."
+    return InfeasibleError(
+        f"no committee of {seats}{beside} meets {quotas}{why}. {remedy}", conflict=conflict
+    )
+
+
+def gap_notes(quotas: Iterable[Quota | Requirement], profile: Profile) -> tuple[Note, ...]:
+    used = dict.fromkeys(
+        name for quota in quotas if isinstance(quota, Quota) for name in quota.attributes(profile)
+    )
+    gaps = {
+        name: [c for c, value in zip(profile.candidates, profile.attributes[name], strict=True) if not value]
+        for name in used
+    }
+    return tuple(
+        Note("no-group", f"With no {name}, and so in no such group: {listed(who)}.")
+        for name, who in gaps.items()
+        if who
+    )

@@ -1,0 +1,162 @@
+"""A quota as an object and as text, and the rows that it puts on a committee."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from consensus._numbers import Ints
+from consensus.errors import InputError
+from consensus.names import Roster, folded, tidy
+from consensus.profile import Profile
+
+_AMOUNT = r"[0-9]{1,9}(?:(?:\.[0-9]{1,9})?\s*%)?"
+_QUOTA = re.compile(rf"(?P<group>.+?)\s*(?P<sign>>=|<=|==|≥|≤)\s*(?P<amount>{_AMOUNT})")
+_WORD = r"""(?:"(?:[^"]|"")*"|[^&="]+?)"""
+_TERM = re.compile(rf"\s*({_WORD})\s*(?:=\s*({_WORD})\s*)?(?:&(?=.)|$)")
+_REMEDY = "Write it like 'gender=F >= 2', 'gender=F & region=North >= 40%' or 'employer <= 2'."
+
+
+class Row(NamedTuple):
+    """The elected's `weights` must sum to from `least` to `most`, which allow for `sitting` members."""
+
+    group: str | None  # None if it is no group that users know
+    weights: Ints
+    least: int
+    most: int | None = None
+    sitting: int = 0
+
+
+@dataclass(frozen=True)
+class Quota:
+    """Bounds on a group's seats, as counts or as shares such as "40%", which round inward.
+
+    `group` gives the values that its members have. An attribute alone, or with the value None, makes
+    one group of each of its values.
+
+    >>> Quota.parse('gender=F & dept="R&D" >= 40%') == Quota({"gender": "F", "dept": "R&D"}, at_least="40%")
+    True
+    >>> print(Quota("employer", at_most=2))
+    employer <= 2
+    """
+
+    group: str | Mapping[str, object]
+    at_least: int | str | None = None
+    at_most: int | str | None = None
+    text: str = field(default="", compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        amounts = [amount for amount in (self.at_least, self.at_most) if amount is not None]
+        if not amounts or not self.group or not all(re.fullmatch(_AMOUNT, str(amount)) for amount in amounts):
+            raise InputError(
+                f"{self!r} is not a quota", "Give a group, and at_least or at_most as 2 or '40%'."
+            )
+
+    @classmethod
+    def parse(cls, text: str) -> "Quota":
+        match = _QUOTA.fullmatch(text := tidy(text))
+        terms = list(_TERM.finditer(match["group"])) if match else []
+        if not match or "".join(term[0] for term in terms) != match["group"]:
+            raise InputError(f"'{text}' is not a quota", _REMEDY)
+        group = {_unquoted(term[1]): term[2] and _unquoted(term[2]) for term in terms}
+        if len(set(map(folded, group))) < len(terms):
+            raise InputError(
+                f"'{text}' names an attribute twice", "No one has two values of it: write two quotas."
+            )
+        amount = match["amount"] if "%" in match["amount"] else int(match["amount"])
+        return cls(
+            group,
+            None if match["sign"] in "<=≤" else amount,
+            None if match["sign"] in ">=≥" else amount,
+            text,
+        )
+
+    def __str__(self) -> str:
+        group = " & ".join(
+            name if value is None else f"{name}={value}" for name, value in self._terms.items()
+        )
+        signs = (
+            [("==", self.at_most)]
+            if self.at_least == self.at_most
+            else [(">=", self.at_least), ("<=", self.at_most)]
+        )
+        return self.text or f"{group} " + " and ".join(
+            f"{sign} {amount}" for sign, amount in signs if amount is not None
+        )
+
+    @property
+    def _terms(self) -> Mapping[str, object]:
+        return {self.group: None} if isinstance(self.group, str) else self.group
+
+    def attributes(self, profile: Profile) -> list[str]:
+        if not profile.attributes:
+            raise InputError(
+                f"'{self}' needs the candidates' attributes", "Give a table of them with --candidates."
+            )
+        roster = Roster(list(profile.attributes), "attribute")
+        return [roster.names[roster.number(name)] for name in self._terms]
+
+    def rows(self, profile: Profile, seats: int, sitting: Sequence[str]) -> list[Row]:
+        """One for each group. Whoever lacks a value is in none."""
+        size, attributes = len(profile.candidates), self.attributes(profile)
+        columns, named = [], []
+        for attribute, wanted in zip(attributes, self._terms.values(), strict=True):
+            others = {name: values.get(attribute, "") for name, values in profile.bystanders.items()}
+            spellings = {
+                folded(value): value for value in reversed([*profile.attributes[attribute], *others.values()])
+            }
+            column = [
+                spellings[folded(value)]
+                for value in [*profile.attributes[attribute], *map(others.get, sitting)]
+            ]
+            values = Roster(sorted(filter(None, spellings.values())), attribute)
+            named.append(None if wanted is None else values.names[values.number(wanted)])
+            columns.append(column)
+        people = list(zip(*columns, strict=True))
+        groups = {tuple(value or own for value, own in zip(named, person, strict=True)) for person in people}
+        whole, rows = seats + len(sitting), []
+        for group in sorted(filter(all, groups)):
+            members = np.fromiter(map(group.__eq__, people), np.int64, len(people))
+            label, seated = " & ".join(map("{}={}".format, attributes, group)), int(members[size:].sum())
+            most = None if self.at_most is None else math.floor(_seats(self.at_most, whole)) - seated
+            rows.append(
+                Row(
+                    label, members[:size], math.ceil(_seats(self.at_least or 0, whole)) - seated, most, seated
+                )
+            )
+        return rows
+
+
+@dataclass(frozen=True)
+class Requirement:
+    """Rows that stand for something other than a group, such as an axiom."""
+
+    name: str
+    given: Sequence[Row]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def rows(self, *_: object) -> list[Row]:
+        return list(self.given)
+
+
+QuotaSpec: TypeAlias = str | Quota | Iterable[str | Quota | Requirement]
+
+
+def parsed(quotas: QuotaSpec) -> list[Quota | Requirement]:
+    given = [quotas] if isinstance(quotas, str | Quota) else quotas
+    return [Quota.parse(quota) if isinstance(quota, str) else quota for quota in given]
+
+
+def _unquoted(word: str) -> str:
+    return word[1:-1].replace('""', '"') if word.startswith('"') else word
+
+
+def _seats(amount: int | str, whole: int) -> Fraction:
+    text = str(amount)
+    return Fraction(text.rstrip("% ")) * whole / 100 if "%" in text else Fraction(text)

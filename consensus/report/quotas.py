@@ -1,0 +1,57 @@
+"""Seats by group against the quotas, and what the quotas changed."""
+
+from collections import Counter
+
+from consensus.notes import figure, listed
+from consensus.report.layout import sentence, table
+from consensus.results import CommitteeAudit, GroupSeats, Names
+
+_MOST_CAPPED = 12  # groups of one quota; of more, those with no seat and no need of one are left out
+
+
+def quota_paragraphs(result: CommitteeAudit, width: int) -> list[list[str]]:
+    report = result.quotas
+    if report is None:
+        return []
+    sizes = Counter(group.quota for group in report.groups)
+    shown = [g for g in report.groups if g.seats or g.least or sizes[g.quota] <= _MOST_CAPPED]
+    rows = [
+        ["Group", "Seats", "Allowed", ""],
+        *([g.group, str(g.seats), _bounds(g), "" if g.holds else "broken"] for g in shown),
+    ]
+    sitting = (
+        f", counting {listed(report.sitting, most=len(report.sitting))} as sitting" if report.sitting else ""
+    )
+    heading = f"{'The quotas are met' if report.holds else 'A quota is broken'}{sitting}:"
+
+    facts = []
+    if report.without_quotas == result.committee:
+        facts.append("The quotas did not change the outcome.")
+    elif report.without_quotas:
+        facts.append(f"Without quotas: {listed(report.without_quotas, most=result.seats)}.")
+        facts += [f"The score given up is {figure(report.score_given_up)}."] if report.score_given_up else []
+    for what, causes in [("Passed over", report.passed_over), ("Guarded from exclusion", report.guarded)]:
+        by_cause: dict[Names, list[str]] = {}
+        for name, quotas in causes.items():
+            by_cause.setdefault(quotas, []).append(name)
+        facts += [
+            f"{what} because of {_quoted(quotas)}: {listed(names, most=20)}."
+            for quotas, names in by_cause.items()
+        ]
+    return [
+        sentence(heading, width),
+        table(rows, "<><<"),
+        [line for fact in facts for line in sentence(fact, width)],
+    ]
+
+
+def _quoted(quotas: Names) -> str:
+    return listed([f"'{quota}'" for quota in quotas], most=len(quotas))
+
+
+def _bounds(group: GroupSeats) -> str:
+    if group.most is None:
+        return f"at least {group.least}"
+    if group.least == group.most:
+        return f"exactly {group.most}"
+    return f"{group.least} to {group.most}" if group.least else f"at most {group.most}"

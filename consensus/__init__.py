@@ -9,7 +9,7 @@ from consensus.committee.stv import droop_stv, scottish_stv
 from consensus.committee.thiele import pav, thiele
 from consensus.errors import ConsensusError, InfeasibleError, InputError, OutOfTimeError
 from consensus.fair.ranking import fair_borda, fair_copeland, fair_kemeny, fair_schulze
-from consensus.formats import read
+from consensus.formats import read, write
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
 from consensus.quotas import Quota
 from consensus.ranking.borda import borda

@@ -4,6 +4,7 @@ import click
 
 from consensus._version import __version__
 from consensus.cli.check import check
+from consensus.cli.convert import convert
 from consensus.cli.elect import elect
 from consensus.cli.info import info
 from consensus.cli.rank import rank
@@ -11,7 +12,8 @@ from consensus.cli.rules import rules
 
 
 @click.group(
-    commands=[rank, elect, check, info, rules], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[rank, elect, check, info, convert, rules],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, message="consensus %(version)s")
 def main() -> None:
@@ -23,6 +25,8 @@ def main() -> None:
       consensus elect ward.blt
       consensus elect budget.pb -k 20 --axiom jr,pjr,ejr
       consensus check votes.cat --committee Ash,Elm --axiom ejr
+      consensus info responses.xlsx
+      consensus convert responses.xlsx ballots.toi
 
     \b
     Exit codes:

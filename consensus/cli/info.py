@@ -15,6 +15,8 @@ def info(profile: Profile, output: Output, list_ballots: bool) -> None:
     \b
     Examples:
       consensus info ward.blt
+      consensus info responses.xlsx --question Chair
+      consensus info north.csv south.csv
       consensus info panel.soc --candidates people.csv --list-ballots
     """
     if output.as_json:

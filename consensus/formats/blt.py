@@ -1,10 +1,13 @@
 """BLT files, the standard for STV, with names as Scottish councils really write them."""
 
 import re
+from collections.abc import Iterator
 
 from consensus.errors import InputError
 from consensus.formats.numbered import Dialect, declared_size, scan
-from consensus.formats.source import Source
+from consensus.formats.options import Options, Parsed
+from consensus.formats.rendering import exact, numbered_ballots
+from consensus.formats.source import Source, blamed
 from consensus.names import tidy, told_apart
 from consensus.notes import Note, counted
 from consensus.profile import RankedProfile
@@ -19,19 +22,30 @@ _CLOSING_ZERO = re.compile(r"^[^#\n]*[0-9-][ \t,]+0(?![0-9.])", re.MULTILINE)
 _QUOTED = r'"((?:[^"]|"")*)"'
 _NAME_AND_PARTY = re.compile(rf"{_QUOTED}(?:[\s,]+{_QUOTED})?[\s,]*(?:#.*)?")
 _PREFLIB_NAME = re.compile(r"#\s*ALTERNATIVE NAME \d+:", re.IGNORECASE)
+_TABLE_HEADER = re.compile(r"\s*[0-9]+[,\t] *[0-9]+[,\t] *[1-9]")  # columns 1, 2, 3, ...
+# The Scottish archive's CSV form has no end mark, and labels each name.
+_CSV_NAME = re.compile(r'^"?Candidate [0-9]+"?,', re.MULTILINE | re.IGNORECASE)
 
 
-def recognises(text: str) -> bool:
-    return bool(_HEADER.match(text))
+def recognises(source: Source) -> bool:
+    return bool(_HEADER.match(source.text)) and not _TABLE_HEADER.match(source.text)
 
 
-def read(source: Source) -> RankedProfile:
+def read(source: Source, options: Options) -> Parsed:
+    if "Candidate 1" in source.text and (label := _CSV_NAME.search(source.text)):
+        names_part = _CSV_NAME.sub("", source.text[label.start() :])
+        if not re.search(r"^[ \t]*0[ \t,]*$", source.text, re.MULTILINE):
+            source = Source(source.name, f"{source.text[: label.start()]}0\n{names_part}")
+    return Parsed(_election(source))
+
+
+def _election(source: Source) -> RankedProfile:
     header = _HEADER.match(source.text)
     assert header is not None
     size = declared_size(header["size"], source.line_at(header.start("size")))
     closing_zero = bool(_CLOSING_ZERO.search(source.text[header.end() : header.end() + 65536]))
     scanned = scan(source, header.end(), Dialect(1, size, blt=True, closing_zero=closing_zero))
-    with source.blamed(source.line_at(len(source.text.rstrip()))):
+    with blamed(line=source.line_at(len(source.text.rstrip()))):
         if scanned.rest is None:
             raise InputError("the ballots do not end in a line with a lone 0", "The file may be cut off.")
         labels = _labels(scanned.rest, size)
@@ -79,3 +93,18 @@ def _name_and_party(label: str) -> tuple[str, str]:
         return label, ""
     name, party = (part.replace('""', '"') for part in match.groups(""))
     return (name, party) if party else _name_and_party(name)
+
+
+def render(profile: RankedProfile) -> Iterator[str]:
+    if profile.seats is None:
+        raise InputError("a BLT file says how many seats there are", "Give the seats, with -k.")
+    yield f"{len(profile.candidates)} {profile.seats_to_fill(None)}"
+    for weight, tiers in numbered_ballots(profile):
+        if "/" in (count := exact(weight)):
+            raise InputError(
+                f"BLT cannot hold the weight {count}", "Write a .csv file, which keeps any weight."
+            )
+        yield " ".join([count, *("=".join(map(str, tier)) for tier in tiers), "0"])
+    yield "0"
+    for label in (*profile.candidates, tidy(profile.title or "Election")):
+        yield '"{}"'.format(label.replace('"', '""'))

@@ -1,54 +1,101 @@
-"""The candidates table: names in the first column, attributes in the others."""
+"""The candidates table: a column of names, and attributes in the others."""
 
-from collections import Counter
+import dataclasses
 
 from consensus.errors import InputError
-from consensus.formats.rows import Row, read_rows
-from consensus.formats.source import Source
-from consensus.names import folded, suggestion
+from consensus.formats.combining import pooled
+from consensus.formats.source import Source, blamed
+from consensus.formats.table.cells import Table
+from consensus.formats.table.sheets import Input, Sheet, opened
+from consensus.names import Roster, folded, suggestion
 from consensus.notes import Note, listed
 from consensus.profile import Profile
 
 
-def with_table(profile: Profile, source: Source, delimiter: str | None) -> Profile:
-    """The profile with the table's attributes. Rows are matched by name, never by position."""
-    with source.blamed():
-        header, *rows = read_rows(source, delimiter)
-        _check_header(profile, header, rows)
-        matched, strangers = _match(profile, rows)
-    cells = [matched[number].cells + [""] * len(header.cells) for number in range(len(matched))]
-    attributes = {name: [row[i] for row in cells] for i, name in enumerate(header.cells) if i and name}
-    profile = profile.with_attributes(attributes).noting(*source.notes)
-    if strangers:
-        return profile.noting(Note("not-standing", f"In the table but not standing: {listed(strangers)}."))
-    return profile
+class CandidatesTable:
+    """Rows are matched to the ballots by name, never by position."""
+
+    def __init__(self, path: Input, profile: Profile, encoding: str | None, delimiter: str | None) -> None:
+        source = opened(path, encoding, None)
+        self._file = source.name
+        with blamed(self._file):
+            table = Table(Sheet.delimited(source, delimiter) if isinstance(source, Source) else source)
+            cells = table.cells(table.headings)
+            columns = [cells.column(heading).as_texts() for heading in table.headings]
+            # Names come first as a rule, but a row number or a reordering may stand before them.
+            matches = [sum(profile.roster.find(cell) is not None for cell in set(c)) for c in columns]
+            key = matches.index(max(matches))
+            if profile.roster.find(table.headings[key].text) is not None:
+                remedy = "Add a first row that names the columns, such as 'name,gender'."
+                raise InputError("the table has no header", remedy, line=table.line)
+            attributes = _attributes(table, columns, key, cells.lines.tolist())
+            self._rows = _rows(columns[key], attributes, cells.lines.tolist(), profile.roster)
+        self._attributes = list(attributes)
+        self._notes = [
+            *source.notes,
+            *(Note(n.code, f"In the candidates table: {n.text}") for n in table.notes),
+        ]
+
+    def standing(self, profile: Profile) -> Profile:
+        """For ballots that declare no candidates: the table's, in its order and spelling."""
+        roster = Roster(list(self._rows))
+        missing = [name for name in profile.candidates if roster.find(name) is None]
+        names = [*self._rows, *missing]
+        idle = [name for name in names if profile.roster.find(name) is None]
+        text = f"In the candidates table and on no ballot, but standing: {listed(idle)}."
+        return pooled([profile], names).noting(*[Note("on-no-ballot", text)] if idle else [])
+
+    def describing(self, profile: Profile) -> Profile:
+        """The profile with the table's attributes, and its other rows as bystanders."""
+        rows = {profile.roster.find(name): row for name, row in self._rows.items()}
+        others = {name: row for name, row in self._rows.items() if profile.roster.find(name) is None}
+        if missing := [name for number, name in enumerate(profile.candidates) if number not in rows]:
+            unmatched = others or [name for name in self._rows if name not in missing]
+            hint = suggestion(missing[0], unmatched, otherwise="")
+            remedy = f"Give each candidate a row, named as on the ballots, or --withdraw them. {hint}"
+            problem = f"the table has no row for {listed([repr(name) for name in missing])}"
+            raise InputError(problem, remedy, self._file)
+        numbers = range(len(profile.candidates))
+        profile = profile.with_attributes(
+            {name: [rows[n][name] for n in numbers] for name in self._attributes}
+        )
+        profile = dataclasses.replace(profile, bystanders=others).noting(*self._notes)
+        text = f"In the table but not standing: {listed(list(others))}."
+        return profile.noting(Note("not-standing", text)) if others else profile
 
 
-def _check_header(profile: Profile, header: Row, rows: list[Row]) -> None:
-    if profile.roster.find(header.cells[0]) is not None:
-        remedy = "Add a first row that names the columns, such as 'name,gender'."
-        raise InputError("the table has no header", remedy, line=header.line)
-    for name, uses in Counter(map(folded, header.cells)).items():
-        if name and uses > 1:
-            raise InputError(f"two columns are called '{name}'", "Rename one.", line=header.line)
-    for row in rows:
-        if any(cell and not "".join(header.cells[i : i + 1]) for i, cell in enumerate(row.cells) if i):
+def _attributes(table: Table, columns: list[list[str]], key: int, lines: list[int]) -> dict[str, list[str]]:
+    attributes: dict[str, list[str]] = {}
+    seen = {folded(table.headings[key].text)}
+    for number, (heading, column) in enumerate(zip(table.headings, columns, strict=True)):
+        if number == key or (number == 0 and not heading.text):  # a frame's index
+            continue
+        if not heading.text:
             remedy = "Name the column, or put quotes around a value that holds the delimiter."
-            raise InputError("a cell has no column name above it", remedy, line=row.line)
+            line = next(line for line, cell in zip(lines, column, strict=True) if cell)
+            raise InputError("a cell has no column name above it", remedy, line=line)
+        if folded(heading.text) in seen:
+            raise InputError(f"two columns are called '{heading.text}'", "Rename one.", line=table.line)
+        seen.add(folded(heading.text))
+        attributes[heading.text] = column
+    return attributes
 
 
-def _match(profile: Profile, rows: list[Row]) -> tuple[dict[int, Row], list[str]]:
-    matched: dict[int, Row] = {}
-    strangers = []
-    for row in rows:
-        number = profile.roster.find(row.cells[0])
-        if number is None:
-            strangers.append(row.cells[0] or f"line {row.line}")
-        elif list(map(folded, matched.setdefault(number, row).cells)) != list(map(folded, row.cells)):
-            problem = f"'{row.cells[0]}' is also on line {matched[number].line}"
-            raise InputError(problem, "Keep one row for each candidate.", line=row.line)
-    if missing := [name for number, name in enumerate(profile.candidates) if number not in matched]:
-        hint = suggestion(missing[0], strangers, otherwise="")
-        remedy = f"Give each candidate a row, named in its first column as on the ballots. {hint}"
-        raise InputError(f"the table has no row for {listed([repr(name) for name in missing])}", remedy)
-    return matched, strangers
+def _rows(
+    names: list[str], attributes: dict[str, list[str]], lines: list[int], roster: Roster
+) -> dict[str, dict[str, str]]:
+    """Each name's attributes. A row may be repeated, but not contradicted."""
+    first_rows: dict[int | str, int] = {}
+    for row, name in enumerate(names):
+        if not name:
+            raise InputError("the row has no name", "Name its candidate, or delete it.", line=lines[row])
+        number = roster.find(name)
+        first = first_rows.setdefault(folded(name) if number is None else number, row)
+        if first != row and any(
+            folded(values[first]) != folded(values[row]) for values in attributes.values()
+        ):
+            problem = f"'{name}' is also on line {lines[first]}"
+            raise InputError(problem, "Keep one row for each candidate.", line=lines[row])
+    return {
+        names[row]: {key: values[row] for key, values in attributes.items()} for row in first_rows.values()
+    }

@@ -8,6 +8,7 @@ import numpy as np
 from consensus._jit import kernel
 from consensus._numbers import Ints, index_type
 from consensus.errors import InputError
+from consensus.formats.privacy import quoted
 from consensus.formats.source import Source
 from consensus.profile.ballots import Cast
 from consensus.profile.base import MOST_CANDIDATES
@@ -47,7 +48,7 @@ def declared_size(digits: str, line: int | None) -> int:
     """The number of candidates that a header claims, refused at once if it is absurd."""
     if not re.fullmatch("[0-9]{1,9}", digits) or not 1 <= int(digits) <= MOST_CANDIDATES:
         remedy = f"Give a whole number from 1 to {MOST_CANDIDATES:,}."
-        raise InputError(f"the number of candidates is '{digits[:20]}'", remedy, line=line)
+        raise InputError(f"the number of candidates is {quoted(digits)}", remedy, line=line)
     return int(digits)
 
 
@@ -88,7 +89,7 @@ def _complaint(ending: int, word: str, dialect: Dialect) -> tuple[str, str]:
     example = f"Write a ballot as '{'3 1 2=4 0' if dialect.blt else '3: 1,{2,4}'}', its weight first."
     numbers = f"The candidates are numbered from {dialect.first_id} to {dialect.last_id}."
     return {
-        _STRAY: (f"'{word[:20]}' does not belong in a ballot", example),
+        _STRAY: (f"{quoted(word)} does not belong in a ballot", example),
         _UNKNOWN: (f"there is no candidate {word[:20].rstrip('}')}", numbers),
         _NO_COLON: ("there is no colon after the weight", example),
         _OPEN_BRACE: ("a brace is not closed", f"The file may be cut off. {example}"),

@@ -10,10 +10,12 @@ from decimal import Decimal, InvalidOperation
 import numpy as np
 
 from consensus.errors import InputError
+from consensus.formats.kinds import refuse_top_of_approvals
+from consensus.formats.options import Options, Parsed
 from consensus.formats.source import Source
 from consensus.names import folded, tidy, told_apart
 from consensus.notes import Note, listed
-from consensus.profile import ApprovalProfile, Profile, RankedProfile
+from consensus.profile import ApprovalProfile, RankedProfile
 from consensus.profile.ballots import Cast
 from consensus.profile.weights import exact_weights
 
@@ -56,16 +58,18 @@ class _Table:
             ) from None
 
 
-def recognises(text: str) -> bool:
-    return bool(_SECTION.match("\n" + text[:1024].lstrip()))
+def recognises(source: Source) -> bool:
+    return bool(_SECTION.match("\n" + source.text[:1024].lstrip()))
 
 
-def read(source: Source) -> Profile:
+def read(source: Source, options: Options) -> Parsed:
     tables = _tables(source.text)
     meta = {folded(row[0]): tidy(row[1]) for row in [tables["META"].columns, *tables["META"]] if len(row) > 1}
     vote_type = meta.get("vote_type", "").lower()
     if vote_type not in _VOTE_TYPES:
         raise InputError(f"the vote_type in META is '{vote_type}'", f"The choices are {listed(_VOTE_TYPES)}.")
+    if vote_type in _APPROVING:
+        refuse_top_of_approvals(options)
     ids, names, attributes = _projects(tables["PROJECTS"])
     _check_total(meta, "num_projects", len(ids), tables["PROJECTS"].line)
     cast, counts = _votes(tables["VOTES"], ids, scored=vote_type in _SCORING)
@@ -77,7 +81,7 @@ def read(source: Source) -> Profile:
     notes = [Note("costs-ignored", "Costs and the budget are ignored: each project takes one seat.")]
     if vote_type in _SCORING:
         notes.append(Note("points-as-order", "Only the order of each voter's points counts, not their size."))
-    return profile.with_attributes(attributes).noting(*notes)
+    return Parsed(profile.with_attributes(attributes).noting(*notes))
 
 
 def _tables(text: str) -> dict[str, _Table]:

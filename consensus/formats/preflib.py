@@ -1,83 +1,98 @@
 """PrefLib files: soc, soi, toc and toi hold orders, and cat holds categories such as Yes and No."""
 
+import dataclasses
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
 from consensus._numbers import ratio
 from consensus.errors import InputError
+from consensus.formats.combining import same_ballots
 from consensus.formats.numbered import Dialect, Scanned, declared_size, scan
-from consensus.formats.source import Source
+from consensus.formats.options import Options, Parsed
+from consensus.formats.preflib_header import Header, is_old
+from consensus.formats.rendering import numbered_ballots, whole
+from consensus.formats.source import Source, blamed
 from consensus.names import tidy, told_apart
 from consensus.notes import Note, figure, listed
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
 from consensus.profile.base import MOST_CANDIDATES
-from consensus.profile.weights import parse_weight
+from consensus.profile.weights import exact_weights, parse_weight
 
-_HEADER = re.compile(r"(?:\s*#.*)*+\s*")
-_BALLOT = re.compile(r"[-+\d.]+[ \t]*:[ \t\d,{}]*$", re.MULTILINE)
+_BALLOT = re.compile(r"[-+\d.]+[ \t]*:[ \t]*[\d{][ \t\d,{}]*$", re.MULTILINE)
 _KEYS = ("DATA TYPE", "NUMBER ALTERNATIVES", "ALTERNATIVE NAME 1")
+_OTHER_DATA = {"wmd": "a weighted matching graph", "dat": "extra data (for weights, use --weights)"}
 
 
-class _Header:
-    """The `# KEY: value` lines above the ballots."""
-
-    def __init__(self, text: str) -> None:
-        match = _HEADER.match(text)
-        self.end = match.end() if match else 0
-        self.values: dict[str, str] = {}
-        self.lines: dict[str, int] = {}
-        for number, line in enumerate(text[: self.end].split("\n"), 1):
-            key, _, value = line.strip().removeprefix("#").partition(":")
-            key = " ".join(key.upper().split())
-            self.values[key], self.lines[key] = value.strip(), number
-
-    def numbered(self, prefix: str) -> dict[int, str]:
-        pattern = re.compile(prefix + " ([0-9]{1,9})")
-        return {
-            int(match[1]): value for key, value in self.values.items() if (match := pattern.fullmatch(key))
-        }
+def recognises(source: Source) -> bool:
+    if is_old(source.text):
+        return True
+    header = Header(source.text[:65536])
+    return any(key in header.values for key in _KEYS) or bool(_BALLOT.match(source.text, header.end))
 
 
-def recognises(text: str) -> bool:
-    header = _Header(text[:65536])
-    return any(key in header.values for key in _KEYS) or bool(_BALLOT.match(text, header.end))
-
-
-def read(source: Source, approve_top: int | None) -> Profile:
-    header = _Header(source.text)
+def read(source: Source, options: Options, stakes: Source | None = None) -> Parsed:
+    header = Header(source.text)
     kind = header.values.get("DATA TYPE", "").lower() or _undeclared_kind(source, header)
     if kind not in ("soc", "soi", "toc", "toi", "cat"):
-        holds = "a weighted matching graph" if kind == "wmd" else f"data of type '{kind}'"
+        holds = _OTHER_DATA.get(kind, f"data of type '{kind}'")
         remedy = "Use a soc, soi, toc, toi or cat file."
         raise InputError(f"the file holds {holds}, not ballots", remedy, line=header.lines["DATA TYPE"])
 
     named = header.numbered("ALTERNATIVE NAME")
     first_id = 0 if 0 in named else 1
     size = _size(header, named, first_id)
-    scanned = scan(
-        source, header.end, Dialect(first_id, first_id + (size or MOST_CANDIDATES) - 1, colon=True)
-    )
+    dialect = Dialect(first_id, first_id + (size or MOST_CANDIDATES) - 1, colon=not header.is_old)
+    scanned = scan(source, header.end, dialect)
     ids = range(first_id, first_id + (size or int(scanned.cast.entries.max(initial=0)) + 1))
     names = told_apart([named.get(id_, "") for id_ in ids], ids)
-    _check_total(source, header, scanned)
-
-    title = tidy(header.values.get("TITLE", "")) or None
-    if kind == "cat":
-        return _approvals(header, names, scanned, approve_top, title)
-    if approve_top is not None:
-        raise InputError("this file has no categories", "Leave out --approve-top.")
+    _check_total(header, scanned)
     if kind in ("soc", "toc"):
         _check_complete(scanned, len(names), kind)
-    return RankedProfile.from_cast(names, scanned.cast, scanned.weights, title=title)
+
+    def election(ballots: Scanned) -> Profile:
+        if kind == "cat" and options.ballots != "ranked":
+            return _approvals(header, names, ballots, options.approve_top)
+        return RankedProfile.from_cast(names, ballots.cast, ballots.weights)
+
+    profile = election(scanned)
+    if stakes is not None:
+        with blamed(stakes.name):
+            heads, weighed = _stakes(stakes, Dialect(first_id, ids[-1], colon=True))
+            if not same_ballots(profile, election(heads)):
+                problem = f"the weights do not match the voters of {source.name}"
+                raise InputError(problem, "Give each of its ballots a line, with one weight for each voter.")
+        text = f"The {figure(profile.voters)} voters are weighted by {stakes.name} (SHA-256 {stakes.sha256})."
+        profile = election(weighed).noting(Note("weights", text))
+    elif related := re.search(r"[^\s,]+\.dat\b", header.values.get("RELATED FILES", "")):
+        text = f"Each voter counts once. If {related[0]} holds their weights, give it with --weights."
+        profile = profile.noting(Note("head-counts", text))
+    return Parsed(dataclasses.replace(profile, title=tidy(header.values.get("TITLE", "")) or None))
 
 
-def _undeclared_kind(source: Source, header: _Header) -> str:
+def _stakes(source: Source, dialect: Dialect) -> tuple[Scanned, Scanned]:
+    """The lines `ballot: weight, weight` of a .dat file, by head count and by total weight."""
+    lines, totals = [""] * (source.text.count("\n") + 1), []
+    for line, text in source.lines():
+        if not text.startswith("#"):
+            ballot, colon, weights = text.partition(":")
+            with blamed(line=line):
+                if not colon:
+                    raise InputError("there is no colon after the ballot", "Write '{1, 2}: 500, 70'.")
+                values = [parse_weight(weight) for weight in weights.rstrip(",").split(",")]
+            lines[line - 1] = f"{len(values)}: {ballot.partition('#')[0]}"
+            totals.append(sum(values))
+    heads = scan(Source(source.name, "\n".join(lines)), 0, dialect)
+    return heads, heads._replace(weights=exact_weights(totals, len(totals)))
+
+
+def _undeclared_kind(source: Source, header: Header) -> str:
     has_categories = "NUMBER CATEGORIES" in header.values or source.name.lower().endswith(".cat")
     return "cat" if has_categories else "toi"
 
 
-def _size(header: _Header, named: dict[int, str], first_id: int) -> int | None:
+def _size(header: Header, named: dict[int, str], first_id: int) -> int | None:
     key = "NUMBER ALTERNATIVES"
     last_named = max(named, default=0) + 1 - first_id
     if not header.values.get(key):
@@ -89,11 +104,11 @@ def _size(header: _Header, named: dict[int, str], first_id: int) -> int | None:
     return size
 
 
-def _check_total(source: Source, header: _Header, scanned: Scanned) -> None:
+def _check_total(header: Header, scanned: Scanned) -> None:
     key = "NUMBER VOTERS"
     if not header.values.get(key):
         return
-    with source.blamed(header.lines[key]):
+    with blamed(line=header.lines[key]):
         promised, held = (
             parse_weight(header.values[key]),
             ratio(int(scanned.weights.counts.sum()), scanned.weights.scale),
@@ -101,7 +116,7 @@ def _check_total(source: Source, header: _Header, scanned: Scanned) -> None:
         if promised != held:
             raise InputError(
                 f"the header promises {figure(promised)} voters and the ballots add up to {figure(held)}",
-                f"The file may be cut off: fetch it again, or correct {key}.",
+                "The file may be cut off: fetch it again, or correct the header.",
             )
 
 
@@ -115,9 +130,7 @@ def _check_complete(scanned: Scanned, size: int, kind: str) -> None:
         )
 
 
-def _approvals(
-    header: _Header, names: list[str], scanned: Scanned, approve_top: int | None, title: str | None
-) -> ApprovalProfile:
+def _approvals(header: Header, names: list[str], scanned: Scanned, approve_top: int | None) -> Profile:
     labels = header.numbered("CATEGORY NAME")
     count = max(len(labels), int(scanned.cast.tiers.max(initial=0)) + 1)
     cut = 1 if approve_top is None else approve_top
@@ -126,9 +139,39 @@ def _approvals(
             f"cannot approve the top {cut} of {count} categories", f"Give --approve-top 1 to {count}."
         )
     cast = scanned.cast.keeping(scanned.cast.tiers < cut)
-    profile = ApprovalProfile.from_cast(names, cast, scanned.weights, title=title)
+    profile = ApprovalProfile.from_cast(names, cast, scanned.weights)
     if count <= 2 and cut == 1:
         return profile
     approving = listed([f"'{labels.get(number, number)}'" for number in range(1, cut + 1)])
     text = f"Of {count} categories, only {approving} counted as approval (--approve-top changes this)."
     return profile.noting(Note("categories", text))
+
+
+def render(kind: str, profile: Profile) -> Iterator[str]:
+    size = len(profile.candidates)
+    if isinstance(profile, RankedProfile):
+        _check_holds(kind, profile)
+    lines = []
+    for weight, tiers in numbered_ballots(profile):
+        groups = (str(tier[0]) if len(tier) == 1 else f"{{{','.join(map(str, tier))}}}" for tier in tiers)
+        lines.append(f"{whole(weight, 'PrefLib')}: {','.join(groups)}")
+    keys = {
+        "TITLE": tidy(profile.title or ""),
+        "DATA TYPE": kind,
+        "NUMBER ALTERNATIVES": size,
+        "NUMBER VOTERS": profile.voters,
+        f"NUMBER UNIQUE {'PREFERENCES' if kind == 'cat' else 'ORDERS'}": len(lines),
+        **({"NUMBER CATEGORIES": 1, "CATEGORY NAME 1": "Approved"} if kind == "cat" else {}),
+        **{f"ALTERNATIVE NAME {number}": name for number, name in enumerate(profile.candidates, 1)},
+    }
+    yield from (f"# {key}: {value}" for key, value in keys.items())
+    yield from lines
+
+
+def _check_holds(kind: str, profile: RankedProfile) -> None:
+    short = bool((profile.ballots.lengths < len(profile.candidates)).any())
+    remedy = f"Write a .{'t' if profile.has_ties else 's'}o{'i' if short else 'c'} file."
+    if profile.has_ties and kind.startswith("s"):
+        raise InputError(f"some ballots have ties, which {kind} cannot hold", remedy)
+    if short and kind.endswith("c"):
+        raise InputError(f"some ballots leave candidates out, which {kind} cannot hold", remedy)

@@ -1,15 +1,15 @@
 """Someone's ranking as a file: one name a line, best first."""
 
 from consensus.errors import InputError
-from consensus.formats.source import FilePath, Source
+from consensus.formats.source import FilePath, Source, blamed
 from consensus.profile import Profile
 
 
 def read_ranking(path: FilePath, profile: Profile, encoding: str | None = None) -> tuple[str, ...]:
     source = Source.load(path, encoding)
     lines: dict[int, int] = {}
-    for line, text in enumerate(source.text.split("\n"), 1):
-        with source.blamed(line):
+    for line, text in source.lines():
+        with blamed(source.name, line):
             names = profile.roster.split(text)  # a spreadsheet quotes a name that has a comma
             if not names:
                 continue

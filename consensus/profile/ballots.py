@@ -31,6 +31,14 @@ class Ballots(NamedTuple):
         return np.diff(self.starts.astype(np.int64))
 
     @property
+    def tiers(self) -> Ints:
+        """`places`, worked out even where there are no equal ranks."""
+        if len(self.places):
+            return self.places
+        firsts: Ints = np.repeat(self.starts[:-1], self.lengths)
+        return np.arange(len(self.entries)) - firsts
+
+    @property
     def owners(self) -> Ints:
         """The ballot that each entry belongs to."""
         return np.repeat(np.arange(self.size, dtype=np.uint32), self.lengths)

@@ -1,0 +1,119 @@
+"""Several files, such as precincts or shards, as one election."""
+
+import dataclasses
+import math
+import os
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from consensus._numbers import exact_type
+from consensus.errors import InputError
+from consensus.formats.named import spelled
+from consensus.formats.options import Parsed
+from consensus.formats.source import blamed, digest
+from consensus.names import Roster
+from consensus.notes import Note, listed
+from consensus.profile import Profile
+from consensus.profile.ballots import Cast, merge
+from consensus.profile.weights import exact_weights
+
+
+def pooled(profiles: Sequence[Profile], names: Sequence[str]) -> Profile:
+    """The first profile with the ballots of them all, over `names`, which must include their candidates."""
+    roster, scale = Roster(names), math.lcm(*(profile.scale for profile in profiles))
+    dtype = exact_type(scale * max(1, sum(profile.total for profile in profiles)))
+    counts = np.concatenate([p.counts.astype(dtype) * (scale // p.scale) for p in profiles])
+    cast = Cast(
+        np.cumsum(np.concatenate([[0], *(p.ballots.lengths for p in profiles)])),
+        np.concatenate([np.array(roster.numbers(p.candidates), "u4")[p.ballots.entries] for p in profiles]),
+    )
+    if any(len(profile.ballots.places) for profile in profiles):
+        cast = cast._replace(tiers=np.concatenate([p.ballots.tiers for p in profiles]))
+    first = profiles[0]
+    merged = merge(
+        cast, exact_weights(counts, len(counts)).counts, len(names), ordered=first.kind == "ranked"
+    )
+    election = dataclasses.replace(
+        first, candidates=tuple(names), ballots=merged.ballots, counts=merged.weights, scale=scale
+    )
+    return dataclasses.replace(election, attributes={}).with_attributes(
+        {
+            attribute: dict(zip(profile.candidates, values, strict=True))
+            for profile in reversed(profiles)
+            for attribute, values in profile.attributes.items()
+        }
+    )
+
+
+def same_ballots(one: Profile, other: Profile) -> bool:
+    """Whether two profiles differ at most in the order of their candidates and ballots."""
+    if (one.kind, set(one.candidates), one.voters) != (other.kind, set(other.candidates), other.voters):
+        return False
+    both = pooled([one, other], one.candidates)
+    return np.array_equal(both.counts, one.counts.astype(both.counts.dtype) * (2 * both.scale // one.scale))
+
+
+def one_election(files: Sequence[tuple[str, Parsed]]) -> Parsed:
+    if len(files) == 1:
+        return files[0][1]
+    files = sorted(files, key=lambda file: not file[1].declared)
+    (first_name, first), profiles = files[0], [parsed.profile for _, parsed in files]
+    for name, parsed in files[1:]:
+        with blamed(name):
+            _check_alike(parsed, first, first_name)
+    uses = Counter(name for profile in profiles for name in profile.candidates)
+    names, _, spelling_notes = spelled(uses, first.profile.candidates if first.declared else ())
+    digests = [profile.sha256 for profile in profiles]
+    election = dataclasses.replace(
+        pooled(profiles, names),
+        seats=_seats(files),
+        title=first.profile.title if len({profile.title for profile in profiles}) == 1 else None,
+        sha256=digest("".join(filter(None, digests)).encode()) if all(digests) else None,
+        notes=(*_notes(files), *spelling_notes),
+    )
+    return Parsed(election, first.declared)
+
+
+def _check_alike(parsed: Parsed, first: Parsed, first_name: str) -> None:
+    mine, theirs = parsed.profile, first.profile
+    if mine.kind != theirs.kind:
+        problem = f"these are {mine.kind} ballots, and {first_name} has {theirs.kind} ballots"
+        raise InputError(problem, "Read them all one way, with --ballots.")
+    if getattr(mine, "unranked", None) != getattr(theirs, "unranked", None):
+        problem = f"this file and {first_name} treat a candidate left off a ballot differently"
+        raise InputError(problem, "Choose for both, with --unranked.")
+    for one, other in [(parsed, first), (first, parsed)]:
+        strangers = [repr(name) for name in one.profile.candidates if other.profile.roster.find(name) is None]
+        if strangers and other.declared:
+            raise InputError(
+                f"only {'this file' if one is parsed else first_name} has {listed(strangers)}",
+                "The files of one election must have the same candidates.",
+            )
+
+
+def _seats(files: Sequence[tuple[str, Parsed]]) -> int | None:
+    seats = {parsed.profile.seats: name for name, parsed in files if parsed.profile.seats}
+    if len(seats) > 1:
+        each = listed([f"{number} in {name}" for number, name in seats.items()])
+        raise InputError(f"the files give different seats ({each})", "Check that they are one election.")
+    return next(iter(seats), None)
+
+
+def _notes(files: Sequence[tuple[str, Parsed]]) -> list[Note]:
+    names = [os.path.basename(name) for name, _ in files]
+    notes = [Note("files", f"{len(files)} files were read as one election: {listed(names)}.")]
+    copies = Counter(parsed.profile.sha256 for _, parsed in files if parsed.profile.sha256)
+    if twins := [
+        name for name, (_, p) in zip(names, files, strict=True) if copies[p.profile.sha256 or ""] > 1
+    ]:
+        notes.append(Note("identical-files", f"Some are identical, and each is counted: {listed(twins)}."))
+    origins: dict[Note, list[str]] = {}
+    for name, (_, parsed) in zip(names, files, strict=True):
+        for note in parsed.profile.notes:
+            origins.setdefault(note, []).append(name)
+    for note, where in origins.items():
+        place = "each file" if len(where) == len(files) else f"{'each of ' * (len(where) > 1)}{listed(where)}"
+        notes.append(Note(note.code, f"In {place}: {note.text}"))
+    return notes

@@ -1,0 +1,41 @@
+"""Rankings read as approvals, and approvals as rankings, when the user asks."""
+
+import dataclasses
+
+import numpy as np
+
+from consensus.errors import InputError
+from consensus.formats.named import KINDS
+from consensus.formats.options import Options
+from consensus.notes import Note, counted
+from consensus.profile import Profile
+from consensus.profile.ballots import Cast, merge
+
+
+def as_asked(profile: Profile, options: Options) -> Profile:
+    ballots, top = profile.ballots, options.approve_top
+    cast = Cast(ballots.starts, ballots.entries)
+    if top is not None and profile.kind == "ranked":
+        if top < 1:
+            raise InputError(f"cannot approve the top {top}", "Give --approve-top 1 or more.")
+        text = f"Each ballot approves its first {counted(top, 'candidate')}, and any tied with them."
+        return _recast(profile, "approval", cast.keeping(ballots.tiers < top), text)
+    if options.ballots in (None, profile.kind):
+        return profile
+    if options.ballots == "approval":
+        text = "Each ballot approves everyone it ranks (--approve-top sets a cut)."
+        return _recast(profile, "approval", cast, text)
+    cast = cast._replace(tiers=np.zeros(len(cast.entries), np.uint8))
+    return _recast(profile, "ranked", cast, "Each ballot ranks those it approves equal first.")
+
+
+def _recast(profile: Profile, kind: str, cast: Cast, explanation: str) -> Profile:
+    merged = merge(cast, profile.counts, len(profile.candidates), ordered=kind == "ranked")
+    shared = {field.name: getattr(profile, field.name) for field in dataclasses.fields(Profile)}
+    shared |= {"ballots": merged.ballots, "counts": merged.weights}
+    return KINDS[kind](**shared).noting(Note(f"as-{kind}", explanation))
+
+
+def refuse_top_of_approvals(options: Options) -> None:
+    if options.approve_top is not None:
+        raise InputError("approval ballots have no top to approve", "Leave out --approve-top.")

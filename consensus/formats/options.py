@@ -1,0 +1,56 @@
+"""What the user says about a file, and what a reader gives back."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias, get_args, get_origin, get_type_hints
+
+from consensus.errors import InputError
+from consensus.profile import Profile
+
+Kind: TypeAlias = Literal["ranked", "approval"]
+Best: TypeAlias = Literal["low", "high"]
+Voters: TypeAlias = Literal["rows", "columns"]
+Overvote: TypeAlias = Literal["stop", "skip"]
+WriteIns: TypeAlias = Literal["keep", "skip"]
+
+
+class Parsed(NamedTuple):
+    profile: Profile
+    declared: bool = True  # the file lists its candidates; otherwise only its ballots name them
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """The options that only a table has a use for. `consensus.read` explains them."""
+
+    best: Best | None = None
+    voters: Voters | None = None
+    lower_is_better: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    question: str | None = None
+    overvote: Overvote | None = None
+    write_ins: WriteIns | None = None
+
+
+@dataclass(frozen=True)
+class Options(TableOptions):
+    ballots: Kind | None = None
+    approve_top: int | None = None
+
+    def __post_init__(self) -> None:
+        for name, hint in get_type_hints(Options).items():
+            literal = get_args(hint)[0]
+            if get_origin(literal) is Literal and getattr(self, name) not in (None, *get_args(literal)):
+                choices = " or ".join(map(repr, get_args(literal)))
+                raise InputError(f"{name} is '{getattr(self, name)}'", f"Choose {choices}.")
+        if self.approve_top is not None and self.ballots == "ranked":
+            raise InputError("--approve-top makes approval ballots", "Leave it out, or --ballots ranked.")
+
+    @property
+    def kind(self) -> Kind | None:
+        """What the file holds, if the user has said. To have a top, a ballot must be a ranking."""
+        return self.ballots if self.approve_top is None else "ranked"
+
+    @property
+    def for_tables(self) -> list[str]:
+        """The table options that were given, as the command spells them."""
+        return [f"--{name.replace('_', '-')}" for name in vars(TableOptions()) if getattr(self, name)]

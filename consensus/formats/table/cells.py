@@ -1,0 +1,166 @@
+"""A table's body as numbered texts, so that each distinct cell is examined only once."""
+
+import array
+import dataclasses
+import itertools
+import operator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from consensus._numbers import Flags, Ints
+from consensus.errors import InputError
+from consensus.formats.table import words
+from consensus.formats.table.header import Heading, find_header
+from consensus.formats.table.sheets import Row, Sheet
+from consensus.names import tidy
+from consensus.notes import Note, counted
+
+_TOP = 200  # rows in which to look for the header
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Some columns: the cell in row `r` under `headings[c]` is `texts[codes[r, c]]`."""
+
+    headings: Sequence[Heading]
+    codes: Ints
+    texts: list[str]
+    lines: Ints
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def columns(self, headings: Sequence[Heading]) -> "Cells":
+        place = {heading.position: column for column, heading in enumerate(self.headings)}
+        codes = self.codes[:, [place[heading.position] for heading in headings]]
+        return dataclasses.replace(self, headings=headings, codes=codes)
+
+    def column(self, heading: Heading) -> "Cells":
+        column = self.headings.index(heading)
+        return dataclasses.replace(self, headings=[heading], codes=self.codes[:, column : column + 1])
+
+    def rows(self, kept: Flags) -> "Cells":
+        return dataclasses.replace(self, codes=self.codes[kept], lines=self.lines[kept])
+
+    def as_texts(self) -> list[str]:
+        return [self.texts[code] for code in self.codes.ravel().tolist()]
+
+    def uses(self) -> Counter[str]:
+        """How many cells hold each text."""
+        uses = Counter[str]()
+        for code, count in zip(*self._distinct(), strict=True):
+            uses[self.texts[code]] += count
+        return uses
+
+    def _distinct(self) -> tuple[list[int], list[int]]:
+        if self.codes.size < len(self.texts):
+            codes, counts = np.unique(self.codes, return_counts=True)
+            return codes.tolist(), counts.tolist()
+        counts = np.zeros(len(self.texts), np.int64)
+        for block in np.array_split(self.codes, 16):  # bincount widens what it is given
+            counts += np.bincount(block.ravel(), minlength=len(self.texts))
+        return np.flatnonzero(counts).tolist(), counts[counts > 0].tolist()
+
+    def mapped(self, convert: Callable[[str], object], dtype: DTypeLike) -> NDArray[Any]:
+        """`convert` of each cell. Its InputError is given the cell's line and column."""
+        values = np.zeros(len(self.texts), dtype)
+        for code in self._distinct()[0]:
+            try:
+                values[code] = convert(self.texts[code])
+            except InputError as error:
+                raise self.error(self.codes == code, error.problem, error.remedy) from None
+        return values[self.codes]
+
+    def error(self, wrong: Flags, problem: str, remedy: str) -> InputError:
+        """An error at the first of some cells."""
+        row, column = divmod(int(wrong.argmax()), wrong.shape[1])
+        problem = f"in the column '{self.headings[column].shown}', {problem}"
+        return InputError(problem, remedy, line=int(self.lines[row]))
+
+
+class Table:
+    """A header, and the rows below it. Only the columns that are asked for are kept in memory."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet, self._skipped = sheet, Counter[str]()
+        top = list(itertools.islice((row for row in sheet.rows() if "".join(row[1]).strip()), _TOP))
+        if not top:
+            raise InputError("the table is empty", "Check that it was saved whole.")
+        self._header = find_header(top)
+        self.line = self._header.rows[0][0]
+        body = [cells for _, cells in top[self._header.title_rows + len(self._header.rows) :]]
+        if not body:
+            remedy = "Check that it was saved whole, with a header and a row for each ballot."
+            raise InputError("the table has no rows below its header", remedy, line=self.line)
+        used = {position for cells in body for position, cell in enumerate(cells) if cell.strip()}
+        self.headings = [h for h in self._header.headings if h.text or h.position in used]
+        self._loaded: Cells | None = None
+
+    @property
+    def notes(self) -> list[Note]:
+        """What was passed over when the rows were last read."""
+        skipped = Counter({"title": self._header.title_rows}) + self._skipped
+        texts = {
+            "title": "Skipped {} above the header.",
+            "totals": "Skipped {} of totals.",
+            "header": "Skipped {} that repeated the header.",
+            "short": "Found {} with too few cells, and took the rest as empty.",
+        }
+        return [
+            Note(f"{key}-rows", texts[key].format(counted(count, "row"))) for key, count in skipped.items()
+        ]
+
+    def cells(self, headings: Sequence[Heading]) -> Cells:
+        positions = {heading.position for heading in headings}
+        if self._loaded is None or not positions <= {heading.position for heading in self._loaded.headings}:
+            self._loaded = self._load(headings)
+        return self._loaded.columns(headings)
+
+    def _load(self, headings: Sequence[Heading]) -> Cells:
+        """One pass, in which the loop over cells never leaves C."""
+        numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+        lines = array.array("I")
+        picked = map(operator.itemgetter(*(heading.position for heading in headings)), self._body(lines))
+        texts = itertools.chain.from_iterable(picked) if len(headings) > 1 else picked
+        codes = np.fromiter(map(numbers.__getitem__, texts), np.uint32).reshape(-1, len(headings))
+        narrow = codes.astype(np.min_scalar_type(len(numbers)))
+        return Cells(headings, narrow, list(map(tidy, numbers)), np.asarray(lines))
+
+    def _body(self, lines: "array.array[int]") -> Iterator[list[str]]:
+        """The rows that hold data, all as wide as the header. Their lines are added to `lines`."""
+        self._skipped.clear()
+        last_line, header = self._header.rows[-1]
+        width, first = len(self._header.headings), self.headings[0].position
+        for line, cells in self._sheet.rows():
+            if line <= last_line or not (any(cells) and "".join(cells).strip()):
+                continue
+            if len(cells) != width:
+                cells = self._fitted((line, cells), width)
+            if cells == header:
+                self._skipped["header"] += 1
+            elif cells[first].lower() in words.TOTALS and _only_numbers(cells[first + 1 :]):
+                self._skipped["totals"] += 1
+            else:
+                lines.append(line)
+                yield cells
+
+    def _fitted(self, row: Row, width: int) -> list[str]:
+        line, cells = row
+        if "".join(cells[width:]).strip():
+            raise InputError(
+                f"the row has {len(cells)} cells, and the header on line {self.line} has {width}",
+                "Put quotes around a value that holds the delimiter, name the right --delimiter, "
+                "or delete what stands above the real header.",
+                line=line,
+            )
+        self._skipped["short"] += len(cells) <= self.headings[-1].position
+        return cells[:width] + [""] * (width - len(cells))
+
+
+def _only_numbers(cells: list[str]) -> bool:
+    return any(cells) and not any(map(str.isalpha, "".join(cells)))

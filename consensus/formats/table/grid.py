@@ -1,0 +1,111 @@
+"""A row for each voter and a column for each candidate: forms, CIVS and 0/1 approvals."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from consensus._numbers import Flags, Floats
+from consensus.errors import InputError
+from consensus.formats.options import Options, Parsed
+from consensus.formats.table import scoring, words
+from consensus.formats.table.cells import Table
+from consensus.formats.table.header import Heading, without_prefix
+from consensus.formats.table.marks import NUMBERS, RANKS, Form, forms_in, mark, marks_of
+from consensus.formats.table.questions import Question, grouped
+from consensus.formats.table.responses import about_rows, responses
+from consensus.names import folded
+
+VOTES = frozenset({*NUMBERS, *RANKS, "best"})
+_LAYOUT = "a column for each candidate"
+_UNANSWERED = -99  # Qualtrics' code
+
+
+def forms_by_column(table: Table, headings: Sequence[Heading]) -> dict[Heading, frozenset[Form]]:
+    if not headings:
+        return {}
+    cells = table.cells(list(dict.fromkeys([*headings, *about_rows(table.headings)])))
+    return {heading: forms_in(cells.column(heading)) for heading in headings}
+
+
+def find(table: Table, options: Options) -> Iterator[Question]:
+    """Grids whose columns name their question."""
+    headings = [
+        heading
+        for heading in table.headings
+        if heading.question is not None and not heading.is_bookkeeping and not words.rank_in(heading.text)
+    ]
+    forms = forms_by_column(table, headings)
+    for group in grouped(headings, lambda heading: heading.question or ""):
+        if any(forms[heading] & {*VOTES, "tick"} for heading in group) and (group[1:] or not headings[1:]):
+            free_text = [h for h in group if h.label.lower().startswith("other") and "word" in forms[h]]
+            yield Question(group[0].question or "", _LAYOUT, [h for h in group if h not in free_text], _read)
+
+
+def find_bare(table: Table, options: Options) -> Iterator[Question]:
+    """Grids under the candidates' names alone. One number makes a column part of the grid."""
+    headings = [h for h in table.headings if not (h.is_bookkeeping or h.text in words.DERIVED or h.question)]
+    forms = forms_by_column(table, [heading for heading in headings if heading.text not in words.VOTER])
+    marked = {heading for heading in forms if forms[heading] & VOTES}
+    if not marked or options.kind == "approval":
+        marked |= {heading for heading in forms if "tick" in forms[heading]}
+    unmarked = {h for h in forms if forms[h] <= {"gap", "unseen"} and not h.text.endswith(("?", ":"))}
+    columns = sorted(marked | unmarked)
+    if not marked or len(columns) < 2:
+        return
+    if options.voters is None:
+        _check_rows_are_voters(table, [heading for heading in forms if heading not in marked | unmarked])
+    groups = grouped(columns, lambda heading: heading.text.partition(" - ")[0])
+    for group in map(without_prefix, groups if all(group[1:] for group in groups) else [columns]):
+        yield Question(group[0].question or f"{group[0].text} to {group[-1].text}", _LAYOUT, group, _read)
+
+
+def _check_rows_are_voters(table: Table, beside: Sequence[Heading]) -> None:
+    """A column of items that all differ may be what the numbers judge."""
+    for heading in beside:
+        if heading.text in words.ITEM and max(table.cells([heading]).uses().values()) == 1:
+            problem = f"each row could be a voter, or the '{heading.text}' that is judged"
+            raise InputError(problem, "Say --voters rows or --voters columns.", line=table.line)
+
+
+def _read(table: Table, question: Question, options: Options) -> Parsed:
+    names = [heading.label for heading in question.headings]
+    _check_names(table, question.headings)
+    rows = responses(table, question.headings)
+    marks = marks_of(rows.cells)
+    unanswered = marks.values == _UNANSWERED
+    marks.values[unanswered] = np.nan
+    notes = rows.notes + rows.note("unanswered", unanswered, "-99 is a gap, on {}.")
+    votes = scoring.Votes.in_matrix(marks.values)
+    if scoring.approves(rows.cells, marks, question.title, options):
+        return Parsed(scoring.approvals(names, votes, rows.weights).noting(*notes))
+
+    profile = scoring.rankings(
+        names, votes, rows.weights, scoring.Scale(question.title, marks.forms), options
+    )
+    if marks.forms & RANKS:
+        notes += rows.note(
+            "skipped-ranks", _skips(marks.values), "{} skipped a rank; the later ones move up."
+        )
+    if "ordinals" in marks.forms:
+        twice = rows.cells.mapped(lambda text: mark(text).form == "ordinals", np.bool_)
+        notes += rows.note("repeats", twice, "{} gave a candidate two ranks; the better one counts.")
+    return Parsed(profile.noting(*notes))
+
+
+def _check_names(table: Table, headings: Sequence[Heading]) -> None:
+    for group in grouped(headings, lambda heading: heading.label):
+        if len(group) > 1:
+            problem = f"two columns are called '{group[0].label}'"
+            raise InputError(problem, "Rename or delete one. Is the header missing?", line=table.line)
+    # Candidates may go by numbers, but then they are listed in order.
+    numbers = [mark(folded(heading.text)).value for heading in headings]
+    if not np.isnan(numbers).any() and numbers != sorted(numbers) and "tick" not in mark(headings[0].text):
+        remedy = "Add a first row with the candidates' names."
+        raise InputError("the first row holds votes, so the table has no header", remedy, line=table.line)
+
+
+def _skips(ranks: Floats) -> Flags:
+    """Each rank that neither follows the one before nor counts the candidates above it."""
+    ordered = np.sort(ranks, axis=1)
+    steps = np.diff(ordered, axis=1, prepend=0)
+    return (steps > 1) & (ordered > np.arange(1, ranks.shape[1] + 1))

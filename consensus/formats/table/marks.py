@@ -1,0 +1,126 @@
+"""Cells that hold a rank, a score or a tick, as people type them."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from consensus._numbers import Floats
+from consensus.errors import InputError
+from consensus.formats.privacy import quoted
+from consensus.formats.table import words
+from consensus.formats.table.cells import Cells
+from consensus.names import folded
+
+Form: TypeAlias = Literal[
+    "gap", "unseen", "tick", "ordinal", "ordinals", "best", "whole", "point", "comma", "thousands?", "word"
+]
+NUMBERS = frozenset({"whole", "point", "comma", "thousands?"})
+RANKS = frozenset({"ordinal", "ordinals"})
+
+_GAPS = (
+    words.NOBODY | words.UNDERVOTE | {"na", "nan", "none", "null", "--", "unranked", "not ranked", "abstain"}
+)
+_TICKS = dict.fromkeys(["yes", "y", "true", "x", "✓", "✔", "approve", "checked", "selected"], 1.0)
+_TICKS |= dict.fromkeys(["no", "n", "false", "disapprove", "unchecked", "not selected"], 0.0)
+_CAPTIONED = re.compile(
+    r"(?P<number>[-+]?[\d.,]+(?:e[-+]?\d{1,3})?) ?%?"
+    r"(?P<caption> ?(?:±|\+/?-) ?[\d.,]+ ?%?| (?:stars?|points?)| ?[-–(=:] ?[^\W\d][^,;]*)?",
+)
+_BEST = re.compile(r"\b(?:best|top|first|highest|favou?rite|most preferred)\b")
+_NUMERALS: dict[Form, re.Pattern[str]] = {
+    "whole": re.compile(r"[-+]?\d+(?:e[-+]?\d+)?"),
+    "thousands?": re.compile(r"[-+]?[1-9]\d{0,2},\d{3}"),
+    "point": re.compile(r"[-+]?(?:(?:\d+\.\d*|\.\d+)(?:e[-+]?\d+)?|\d{1,3}(?:,\d{3})+(?:\.\d+)?)"),
+    "comma": re.compile(r"[-+]?(?:\d*,\d+(?:e[-+]?\d+)?|\d{1,3}(?:\.\d{3})+(?:,\d+)?)"),
+}
+
+
+class Mark(NamedTuple):
+    form: Form
+    value: float = np.nan
+
+
+class Marks(NamedTuple):
+    values: Floats  # NaN in the gaps
+    forms: frozenset[Form]
+
+
+@functools.lru_cache(maxsize=4096)
+def mark(cell: str) -> Mark:
+    """What a cell says. A `thousands?` is valued as if its comma marked thousands.
+
+    >>> [mark(cell).value for cell in ("7,5", "71.2 ± 0.3", "12%", "2nd choice", "4 stars", "N/A")]
+    [7.5, 71.2, 12.0, 2.0, 4.0, nan]
+    """
+    text = folded(unicodedata.normalize("NFKC", cell)).replace("−", "-")
+    if match := _CAPTIONED.fullmatch(text):
+        for form, pattern in _NUMERALS.items():
+            if pattern.fullmatch(number := match["number"]):
+                digits = (
+                    number.replace(".", "").replace(",", ".") if form == "comma" else number.replace(",", "")
+                )
+                says_best = number == "1" and _BEST.search(match["caption"] or "")
+                return Mark("best" if says_best else form, float(digits))
+    if text in _GAPS:
+        return Mark("unseen" if text in words.NO_OPINION else "gap")
+    if text in _TICKS:
+        return Mark("tick", _TICKS[text])
+    if (rank := words.ordinal(cell)) is not None:
+        return Mark("ordinal", rank)
+    ranks = [words.ordinal(label) for label in re.split("[;,]", cell)]  # a grid of checkboxes allows several
+    return Mark("ordinals", min(filter(None, ranks))) if all(ranks) else Mark("word")
+
+
+def forms_of(texts: Iterable[str]) -> frozenset[Form]:
+    return frozenset(mark(text).form for text in texts)
+
+
+def forms_in(column: Cells) -> frozenset[Form]:
+    """The forms in one column. A checkbox may be exported as its own label."""
+    label = folded(column.headings[0].label)
+    forms = (mark(text).form if folded(text) != label else _own(text) for text in column.uses())
+    return frozenset(forms)
+
+
+def _own(label: str) -> Form:
+    return "tick" if (form := mark(label).form) == "word" else form
+
+
+def marks_of(cells: Cells) -> Marks:
+    """Every cell must be a mark or a gap."""
+    marks = {text: mark(text) for text in cells.uses()}
+    labels = {folded(heading.label): column for column, heading in enumerate(cells.headings)}
+
+    def value(text: str) -> float:
+        if marks[text].form == "word":
+            if folded(text) not in labels:
+                remedy = "Correct or clear the cell. If the column holds no votes, --ignore it."
+                raise InputError(f"{quoted(text)} is not a rank or a score", remedy)
+            marks[text] = Mark("tick", 1)
+        return marks[text].value
+
+    values = cells.mapped(value, np.float64)
+    forms = frozenset(mark.form for mark in marks.values())
+    if "tick" in forms and (forms & RANKS or np.nanmax(values) > 1):
+        is_tick = cells.mapped(lambda text: marks[text].form == "tick", np.bool_)
+        raise cells.error(is_tick, "a yes or no stands among ranks or scores", "Correct or clear the cell.")
+    if "thousands?" in forms:
+        values = _with_commas_settled(cells, values, forms)
+    return Marks(values, forms)
+
+
+def _with_commas_settled(cells: Cells, as_thousands: Floats, forms: frozenset[Form]) -> Floats:
+    """`1,234` follows the other cells. If they give no lead, the order must not depend on it."""
+    doubtful = cells.mapped(lambda text: mark(text).form == "thousands?", np.bool_)
+    as_decimals = np.where(doubtful, as_thousands / 1000, as_thousands)
+    if ("comma" in forms) != ("point" in forms):
+        return as_decimals if "comma" in forms else as_thousands
+    one, other = (np.unique(values, return_inverse=True)[1] for values in (as_thousands, as_decimals))
+    if (one != other).any():
+        remedy = "Write the numbers without thousands separators, or with decimal points."
+        raise cells.error(doubtful, "the comma could mark thousands or decimals", remedy)
+    return as_thousands

@@ -1,0 +1,105 @@
+"""The words by which a column's heading or a cell says what it is."""
+
+import re
+
+from consensus.names import folded
+
+
+class Words:
+    """Headings that mean one thing, in any letter case and with or without their spaces."""
+
+    def __init__(self, *patterns: str) -> None:
+        self._pattern = re.compile("|".join(patterns).replace(" ", " ?"))
+
+    def __contains__(self, heading: str) -> bool:
+        return bool(self._pattern.fullmatch(plain(heading)))
+
+
+def plain(heading: str) -> str:
+    """A heading as lower-case words.
+
+    >>> plain("ResponseId"), plain("Duration (in seconds)"), plain("voter_id")
+    ('response id', 'duration in seconds', 'voter id')
+    """
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)
+    return " ".join(re.findall(r"[^\W_]+", folded(spaced))) or heading
+
+
+_NAMED = "( (id|name|number|no))?"
+_JUDGES = "voter|judge|reviewer|rater|referee|juror|assessor|evaluator|annotator|panell?ist|expert"
+
+VOTER = Words(f"({_JUDGES}|respondent|participant|user|member|ballot|task|benchmark|dataset|query){_NAMED}")
+ONE_JUDGE = Words(rf"({_JUDGES}) (\d+|[a-z])( \w+)?")
+ITEM = Words(
+    "(candidate|item|alternative|option|applicant|application|nominee|contestant|entrant|entry|model|system"
+    f"|method|algorithm|proposal|project|paper|team|player|product|film|movie|song|book)s?{_NAMED}"
+)
+NAME = Words("(full )?name")
+RANK = Words("rank(s|ing)?|position|place|preference")
+SCORE = Words("scores?|points|ratings?|stars|marks?")
+APPROVAL = Words("approv(e|es|ed|al)")
+WINNER, LOSER = Words(f"(winner|won|preferred|chosen){_NAMED}"), Words(f"(loser|lost|rejected){_NAMED}")
+DERIVED = Words(
+    "((grand|weighted|overall|final) )?(average|avg|mean|median|total|sum|overall)( (score|rank|points))?",
+    r"((overall|final) )?(rank|ranking|position|place)|(average|avg|mean|total|rank)\b.*",
+    "std( dev)?|stdev|final score",
+)
+
+WEIGHT = Words("((ballot|vote|voter) )?weights?|count|frequency|number of (ballots|votes|voters)")
+EMAIL = Words("((your|recipient|voter) )?e mail( address)?|user name")
+STATUS = Words("status|response type|distribution channel")
+FINISHED = Words("finished|date submitted|submit date")
+CLERICAL = Words(
+    r"#|index( level 0)?|row|id|.*\bid|seed|token|progress|duration( in seconds)?|last page|ballot style",
+    f"(voter|respondent|response|collector|ballot|(cast vote )?record|cvr|batch|tabulator|precinct){_NAMED}",
+    "((first|last|full|your|recipient first|recipient last) )?name|ip( address)?|(start|user) language",
+    r"((start|end|completion|recorded|submission|last modified) )?(date|time|time stamp|date time)",
+    "date (started|last action)|(created|submitted|updated) at|location (latitude|longitude)",
+    r"external (data )?reference|custom data \d+|(any )?(other )?(comments?|notes?|remarks?|feedback)",
+    "zeitstempel|horodateur|marca temporal|carimbo de data hora|tijdstempel",
+)
+
+TOTALS = frozenset({"total", "totals", "grand total", "sum", "average", "mean"})
+NO_OPINION = frozenset({"no opinion", "don't know"})
+# `NA` and `None` are missing from these: they may be names.
+NOBODY = frozenset({"", "-", "–", "—", "n/a", "no preference", "no choice", "(blank)", *NO_OPINION})
+UNDERVOTE = frozenset({"undervote", "under vote", "under", "skipped"})
+OVERVOTE = frozenset({"overvote", "over vote", "over"})
+WRITE_IN = re.compile(r"\bwrite[- ]?ins?\b|^uwi$", re.IGNORECASE)
+POOLED_WRITE_IN = re.compile(r"(un\w+ |other )?write[- ]?ins?([- ]?\d+)?|uwi", re.IGNORECASE)
+
+_ORDINALS = (
+    *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"),
+    *("eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth", "seventeenth"),
+    *("eighteenth", "nineteenth", "twentieth"),
+)
+_NOUN = "(?:choice|preference|pref|rank|ranked|place|pick)"
+_ORDINAL = rf"(?:([0-9]{{1,6}}) ?(?:st|nd|rd|th|º|ª|er|ème)|({'|'.join(_ORDINALS)}))"
+_NUMBERED = rf"{_NOUN} ?#? ?([0-9]{{1,6}})"
+_RANK_LABEL = re.compile(rf"(?:{_ORDINAL}(?: {_NOUN})?|{_NUMBERED})(?: ?[-–(:=].*)?")
+_RANK_IN_HEADING = re.compile(rf"\b(?:{_ORDINAL}(?: ?{_NOUN}|$)|{_NUMBERED})\b")
+
+
+def ordinal(cell: str) -> int | None:
+    """The rank that a label gives in words.
+
+    >>> ordinal("10th choice"), ordinal("First"), ordinal("Rank 2"), ordinal("First time voting")
+    (10, 1, 2, None)
+    """
+    match = _RANK_LABEL.fullmatch(folded(cell))
+    return _number(match) if match else None
+
+
+def rank_in(heading: str) -> tuple[int, str] | None:
+    """The rank that a column holds, and the rest of its heading.
+
+    >>> rank_in("Mayor 2nd Choice"), rank_in("Board [First]"), rank_in("rank3"), rank_in("First Name")
+    ((2, 'mayor'), (1, 'board'), (3, ''), None)
+    """
+    text = plain(re.sub(r"\([^()]*\)", "", heading))
+    match = _RANK_IN_HEADING.search(text)
+    return (_number(match), " ".join(text.replace(match[0], "", 1).split())) if match else None
+
+
+def _number(match: re.Match[str]) -> int:
+    return _ORDINALS.index(match[2]) + 1 if match[2] else int(match[1] or match[3])

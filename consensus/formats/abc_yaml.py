@@ -23,7 +23,7 @@ _KEYS = ("profile", "voter_weights", "num_cand", "committeesize", "description",
 
 
 def recognises(source: Source) -> bool:
-    return source.name.lower().endswith(".abc.yaml") or bool(_PROFILE.search(source.text, 0, 65536))
+    return source.name.lower().endswith(".abc.yaml") or bool(_PROFILE.search(source.head))
 
 
 def read(source: Source, options: Options) -> Parsed:

@@ -13,7 +13,7 @@ from consensus.formats.named import Tiers, from_names
 from consensus.formats.options import Options, Parsed
 from consensus.formats.privacy import quoted
 from consensus.formats.rendering import numbered_ballots, whole
-from consensus.formats.source import Source, blamed
+from consensus.formats.source import Source, blamed, filled_lines
 from consensus.names import folded, tidy
 from consensus.notes import Note, listed
 from consensus.profile import Profile, RankedProfile
@@ -37,7 +37,7 @@ class _Mention(NamedTuple):
 
 
 def recognises(source: Source) -> bool:
-    lines = [text for _, text in itertools.islice(_statements(source), _LINES_TO_RECOGNISE)]
+    lines = [text for _, text in itertools.islice(_statements(source.head), _LINES_TO_RECOGNISE)]
     if not lines:
         return False
     if lines[0].startswith('{"') or _DECLARATION.match(lines[0]) or _OLD_DECLARATION.match(lines[0]):
@@ -57,7 +57,7 @@ def read(source: Source, options: Options) -> Parsed:
     lines: dict[str, int] = {}  # where each distinct ballot is first seen
     weights: dict[str, Number] = {}
     counted_lines: dict[bool, int] = {}
-    for line, text in _statements(source):
+    for line, text in _statements(source.text):
         with blamed(line=line):
             if text.startswith("{"):
                 metadata |= _metadata(text)
@@ -87,8 +87,8 @@ def read(source: Source, options: Options) -> Parsed:
     return Parsed(_described(profile, metadata, declared, scored=scored), bool(declared))
 
 
-def _statements(source: Source) -> Iterator[tuple[int, str]]:
-    for line, text in source.lines():
+def _statements(whole_text: str) -> Iterator[tuple[int, str]]:
+    for line, text in filled_lines(whole_text):
         if "#" in text and (before := _BEFORE_COMMENT.match(text)) and not text.startswith("{"):
             text = "" if text.startswith("#") else before[0].strip()
         if text:

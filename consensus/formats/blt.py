@@ -28,14 +28,14 @@ _CSV_NAME = re.compile(r'^"?Candidate [0-9]+"?,', re.MULTILINE | re.IGNORECASE)
 
 
 def recognises(source: Source) -> bool:
-    return bool(_HEADER.match(source.text)) and not _TABLE_HEADER.match(source.text)
+    return bool(_HEADER.match(source.head)) and not _TABLE_HEADER.match(source.head)
 
 
 def read(source: Source, options: Options) -> Parsed:
     if "Candidate 1" in source.text and (label := _CSV_NAME.search(source.text)):
         names_part = _CSV_NAME.sub("", source.text[label.start() :])
         if not re.search(r"^[ \t]*0[ \t,]*$", source.text, re.MULTILINE):
-            source = Source(source.name, f"{source.text[: label.start()]}0\n{names_part}")
+            source = Source.of_text(f"{source.text[: label.start()]}0\n{names_part}")
     return Parsed(_election(source))
 
 

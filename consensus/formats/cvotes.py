@@ -8,7 +8,7 @@ from consensus.errors import InputError
 from consensus.formats.named import Tiers, from_names
 from consensus.formats.options import Options, Parsed
 from consensus.formats.privacy import quoted
-from consensus.formats.source import Source, blamed
+from consensus.formats.source import Source, blamed, filled_lines
 from consensus.names import Roster, folded, tidy
 from consensus.notes import Note, counted, listed
 from consensus.profile import RankedProfile
@@ -29,7 +29,7 @@ class _Parameters:
     """The `#/Name: value` lines."""
 
     def __init__(self, source: Source) -> None:
-        matches = ((line, _PARAMETER.match(text)) for line, text in source.lines())
+        matches = ((line, _PARAMETER.match(text)) for line, text in filled_lines(source.text))
         self._given = {folded(match[1]): (line, tidy(match[2])) for line, match in matches if match}
 
     @property
@@ -50,7 +50,7 @@ class _Parameters:
 
 
 def recognises(source: Source) -> bool:
-    return bool(_SIGNATURE.search(source.text[:8192]))
+    return bool(_SIGNATURE.search(source.head))
 
 
 def read(source: Source, options: Options) -> Parsed:
@@ -59,7 +59,7 @@ def read(source: Source, options: Options) -> Parsed:
     weights: dict[str, Number] = {}
     ballots: dict[str, Tiers] = {}
     unweighted = 0
-    for line, text in source.lines():
+    for line, text in filled_lines(source.text):
         if vote := text.partition("#")[0].rpartition("||")[2].strip():
             with blamed(line=line):
                 ranking, factors = _factors(vote)

@@ -59,7 +59,7 @@ class _Table:
 
 
 def recognises(source: Source) -> bool:
-    return bool(_SECTION.match("\n" + source.text[:1024].lstrip()))
+    return bool(_SECTION.match("\n" + source.head.lstrip()))
 
 
 def read(source: Source, options: Options) -> Parsed:

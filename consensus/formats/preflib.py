@@ -13,7 +13,7 @@ from consensus.formats.numbered import Dialect, Scanned, declared_size, scan
 from consensus.formats.options import Options, Parsed
 from consensus.formats.preflib_header import Header, is_old
 from consensus.formats.rendering import numbered_ballots, whole
-from consensus.formats.source import Source, blamed
+from consensus.formats.source import Source, blamed, filled_lines
 from consensus.names import tidy, told_apart
 from consensus.notes import Note, figure, listed
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
@@ -26,10 +26,10 @@ _OTHER_DATA = {"wmd": "a weighted matching graph", "dat": "extra data (for weigh
 
 
 def recognises(source: Source) -> bool:
-    if is_old(source.text):
+    if is_old(source.head):
         return True
-    header = Header(source.text[:65536])
-    return any(key in header.values for key in _KEYS) or bool(_BALLOT.match(source.text, header.end))
+    header = Header(source.head)
+    return any(key in header.values for key in _KEYS) or bool(_BALLOT.match(source.head, header.end))
 
 
 def read(source: Source, options: Options, stakes: Source | None = None) -> Parsed:
@@ -74,7 +74,7 @@ def read(source: Source, options: Options, stakes: Source | None = None) -> Pars
 def _stakes(source: Source, dialect: Dialect) -> tuple[Scanned, Scanned]:
     """The lines `ballot: weight, weight` of a .dat file, by head count and by total weight."""
     lines, totals = [""] * (source.text.count("\n") + 1), []
-    for line, text in source.lines():
+    for line, text in filled_lines(source.text):
         if not text.startswith("#"):
             ballot, colon, weights = text.partition(":")
             with blamed(line=line):
@@ -83,7 +83,7 @@ def _stakes(source: Source, dialect: Dialect) -> tuple[Scanned, Scanned]:
                 values = [parse_weight(weight) for weight in weights.rstrip(",").split(",")]
             lines[line - 1] = f"{len(values)}: {ballot.partition('#')[0]}"
             totals.append(sum(values))
-    heads = scan(Source(source.name, "\n".join(lines)), 0, dialect)
+    heads = scan(Source.of_text("\n".join(lines)), 0, dialect)
     return heads, heads._replace(weights=exact_weights(totals, len(totals)))
 
 

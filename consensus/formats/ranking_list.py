@@ -1,14 +1,14 @@
 """Someone's ranking as a file: one name a line, best first."""
 
 from consensus.errors import InputError
-from consensus.formats.source import FilePath, Source, blamed
+from consensus.formats.source import FilePath, Source, blamed, filled_lines
 from consensus.profile import Profile
 
 
 def read_ranking(path: FilePath, profile: Profile, encoding: str | None = None) -> tuple[str, ...]:
     source = Source.load(path, encoding)
     lines: dict[int, int] = {}
-    for line, text in source.lines():
+    for line, text in filled_lines(source.text):
         with blamed(source.name, line):
             names = profile.roster.split(text)  # a spreadsheet quotes a name that has a comma
             if not names:

@@ -1,14 +1,17 @@
 """A file as bytes and as text, with what it takes to blame it for an error."""
 
+import codecs
 import hashlib
 import io
 import os
 import re
+import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeAlias
+from functools import cached_property
+from typing import BinaryIO, NamedTuple, TextIO, TypeAlias
 
 from consensus.errors import InputError
 from consensus.formats.privacy import redacted
@@ -19,8 +22,8 @@ FilePath: TypeAlias = str | os.PathLike[str]
 MOST_BYTES = 2**31
 STANDARD_STREAM = "-"
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
-_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
-_LINE = re.compile(r"^.*$", re.MULTILINE)
+CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around text copied from a chat or a README
+_HEAD = 65536
 
 
 @contextmanager
@@ -34,23 +37,43 @@ def blamed(file: str | None = None, line: int | None = None) -> Iterator[None]:
         ) from None
 
 
-def contents(path: FilePath) -> tuple[str, bytes]:
-    """What to call a file, and its bytes. `-` is standard input."""
-    name = os.fspath(path)
-    too_large = InputError(f"the file is over {MOST_BYTES >> 30} GiB", "Merge equal ballots.", name)
-    try:
+class Contents(NamedTuple):
+    name: str
+    data: bytes
+    reopen: Callable[[], BinaryIO]
+
+    @classmethod
+    def of(cls, path: FilePath) -> "Contents":
+        """A file, or for `-` standard input."""
+        name = os.fspath(path)
         if name == STANDARD_STREAM:
-            name, data = "standard input", sys.stdin.buffer.read()
-        elif os.path.getsize(name) > MOST_BYTES:
-            raise too_large
-        else:
-            with open(name, "rb") as file:
-                data = file.read()
+            return cls.in_memory("standard input", sys.stdin.buffer.read())
+        with _opened(name) as file:
+            status = os.fstat(file.fileno())
+            _check_size(name, status.st_size)
+            if not stat.S_ISREG(status.st_mode):  # a pipe can be read only once
+                return cls.in_memory(name, file.read())
+            return cls(name, file.read(), lambda: _opened(name, status))
+
+    @classmethod
+    def in_memory(cls, name: str, data: bytes) -> "Contents":
+        _check_size(name, len(data))
+        return cls(name, data, lambda: io.BytesIO(data))
+
+
+def _opened(name: str, earlier: os.stat_result | None = None) -> BinaryIO:
+    try:
+        now = os.stat(name)
+        if earlier and (now.st_size, now.st_mtime_ns) != (earlier.st_size, earlier.st_mtime_ns):
+            raise InputError("the file changed while it was read", "Wait until it is saved.", name)
+        return open(name, "rb")
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror})", "Check the path.", name) from None
-    if len(data) > MOST_BYTES:  # a pipe has no size until it is read
-        raise too_large
-    return name, data
+
+
+def _check_size(name: str, size: int) -> None:
+    if size > MOST_BYTES:
+        raise InputError(f"the file is over {MOST_BYTES >> 30} GiB", "Merge equal ballots.", name)
 
 
 def digest(data: bytes) -> str:
@@ -59,41 +82,67 @@ def digest(data: bytes) -> str:
 
 @dataclass(frozen=True)
 class Source:
+    """A text file. A large table streams from it, and is never held in memory as text."""
+
     name: str
-    text: str
+    reopen: Callable[[], BinaryIO]
+    encoding: str = "utf-8"
     sha256: str | None = None
     notes: tuple[Note, ...] = ()
 
     @classmethod
     def load(cls, path: FilePath, encoding: str | None = None) -> "Source":
-        return cls.decoded(*contents(path), encoding)
+        return cls.detected(Contents.of(path), encoding)
 
     @classmethod
-    def decoded(cls, name: str, data: bytes, encoding: str | None) -> "Source":
+    def of_text(cls, text: str) -> "Source":
+        return cls("", lambda: io.BytesIO(text.encode()))
+
+    @classmethod
+    def detected(cls, contents: Contents, encoding: str | None) -> "Source":
         import chardet
 
+        name, data, reopen = contents
         encoding = (
             encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data))["encoding"]
         )
         if encoding is None:
             raise InputError("this is not a text file", "Save it as text, or name its --encoding.", name)
-        try:
-            text = io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
-        except (UnicodeError, LookupError):
-            raise InputError(f"cannot be read as {encoding}", "Name the right --encoding.", name) from None
-        if text.startswith("```"):  # copied from a chat or a README
-            text = _CODE_FENCE.sub("", text)
-        if not text or text.isspace():
-            raise InputError("the file is empty", "Check that it was saved or downloaded whole.", name)
         usual = encoding.lower().startswith("utf-8") or data.isascii()
         notes = () if usual else (Note("encoding", f"{os.path.basename(name)} was read as {encoding}."),)
-        return cls(name, text, digest(data), notes)
+        source = cls(name, reopen, encoding, digest(data), notes)
+        if not source.head.strip() and not source.text.strip():
+            raise InputError("the file is empty", "Check that it was saved or downloaded whole.", name)
+        return source
+
+    @contextmanager
+    def stream(self) -> Iterator[TextIO]:
+        try:
+            encoding = "utf-8-sig" if codecs.lookup(self.encoding).name == "utf-8" else self.encoding
+            with self.reopen() as file, io.TextIOWrapper(file, encoding) as text:
+                yield text
+        except (UnicodeError, LookupError):
+            problem = f"cannot be read as {self.encoding}"
+            raise InputError(problem, "Name the right --encoding.", self.name) from None
+
+    @cached_property
+    def head(self) -> str:
+        """Enough of the text to tell its format by."""
+        return self._read(_HEAD)
+
+    @cached_property
+    def text(self) -> str:
+        return self._read(-1)
+
+    def _read(self, size: int) -> str:
+        with self.stream() as stream:
+            text = stream.read(size)
+        return CODE_FENCE.sub("", text) if text.startswith("```") else text
 
     def line_at(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """The number and the trimmed text of each line that is not blank."""
-        for number, match in enumerate(_LINE.finditer(self.text), 1):
-            if text := match[0].strip():
-                yield number, text
+
+def filled_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The number and the trimmed text of each line that is not blank."""
+    return ((number, kept) for number, line in enumerate(text.split("\n"), 1) if (kept := line.strip()))

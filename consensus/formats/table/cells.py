@@ -5,7 +5,7 @@ import dataclasses
 import itertools
 import operator
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,11 +16,12 @@ from consensus._numbers import Flags, Ints
 from consensus.errors import InputError
 from consensus.formats.table import words
 from consensus.formats.table.header import Heading, find_header
-from consensus.formats.table.sheets import Row, Sheet
+from consensus.formats.table.sheets import Batch, Row, Sheet
 from consensus.names import tidy
 from consensus.notes import Note, counted
 
 _TOP = 200  # rows in which to look for the header
+_MAY_NOT_BE_DATA = words.TOTALS | {"", "```"}  # a row that starts so
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ class Table:
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet, self._skipped = sheet, Counter[str]()
-        top = list(itertools.islice((row for row in sheet.rows() if "".join(row[1]).strip()), _TOP))
+        top = list(itertools.islice(sheet.rows(), _TOP))
         if not top:
             raise InputError("the table is empty", "Check that it was saved whole.")
         self._header = find_header(top)
@@ -123,31 +124,40 @@ class Table:
 
     def _load(self, headings: Sequence[Heading]) -> Cells:
         """One pass, in which the loop over cells never leaves C."""
-        numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
-        lines = array.array("I")
-        picked = map(operator.itemgetter(*(heading.position for heading in headings)), self._body(lines))
-        texts = itertools.chain.from_iterable(picked) if len(headings) > 1 else picked
-        codes = np.fromiter(map(numbers.__getitem__, texts), np.uint32).reshape(-1, len(headings))
-        narrow = codes.astype(np.min_scalar_type(len(numbers)))
-        return Cells(headings, narrow, list(map(tidy, numbers)), np.asarray(lines))
-
-    def _body(self, lines: "array.array[int]") -> Iterator[list[str]]:
-        """The rows that hold data, all as wide as the header. Their lines are added to `lines`."""
         self._skipped.clear()
+        numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+        pick = operator.itemgetter(*(heading.position for heading in headings))
+        blocks, lines = [], array.array("I")
+        for batch in map(self._body, self._sheet.batches()):
+            picked = map(pick, batch.rows)
+            texts = itertools.chain.from_iterable(picked) if len(headings) > 1 else picked
+            codes = np.fromiter(map(numbers.__getitem__, texts), np.uint32, len(batch.rows) * len(headings))
+            blocks.append(codes.astype(np.min_scalar_type(len(numbers))))
+            lines.extend(batch.lines)
+        codes = np.concatenate(blocks).reshape(-1, len(headings))
+        return Cells(headings, codes, list(map(tidy, numbers)), np.asarray(lines))
+
+    def _body(self, batch: Batch) -> Batch:
+        """The rows that hold data, all as wide as the header."""
         last_line, header = self._header.rows[-1]
         width, first = len(self._header.headings), self.headings[0].position
-        for line, cells in self._sheet.rows():
-            if line <= last_line or not (any(cells) and "".join(cells).strip()):
+        if batch.lines[0] > last_line and set(map(len, batch.rows)) == {width} and header not in batch.rows:
+            firsts = map(operator.itemgetter(first), batch.rows)
+            if _MAY_NOT_BE_DATA.isdisjoint(map(str.lower, map(str.strip, firsts))):
+                return batch
+        lines, rows = [], []
+        for line, found in batch.filled():
+            if line <= last_line:
                 continue
-            if len(cells) != width:
-                cells = self._fitted((line, cells), width)
-            if cells == header:
+            cells = self._fitted((line, found), width)
+            if found == header:
                 self._skipped["header"] += 1
-            elif cells[first].lower() in words.TOTALS and _only_numbers(cells[first + 1 :]):
+            elif _is_totals(cells):
                 self._skipped["totals"] += 1
             else:
                 lines.append(line)
-                yield cells
+                rows.append(cells)
+        return Batch(lines, rows)
 
     def _fitted(self, row: Row, width: int) -> list[str]:
         line, cells = row
@@ -162,5 +172,6 @@ class Table:
         return cells[:width] + [""] * (width - len(cells))
 
 
-def _only_numbers(cells: list[str]) -> bool:
-    return any(cells) and not any(map(str.isalpha, "".join(cells)))
+def _is_totals(cells: list[str]) -> bool:
+    label, *rest = filter(None, map(str.strip, cells))
+    return label.lower() in words.TOTALS and bool(rest) and not any(map(str.isalpha, "".join(rest)))

@@ -6,10 +6,10 @@ import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from consensus.errors import InputError
-from consensus.formats.source import FilePath, Source, blamed, contents, digest
+from consensus.formats.source import CODE_FENCE, Contents, FilePath, Source, blamed, digest
 from consensus.names import Roster
 from consensus.notes import Note, listed
 
@@ -26,35 +26,47 @@ Row: TypeAlias = tuple[int, list[str]]  # the line that it starts on, and its ce
 
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls
 _PARQUET_MARK = b"PAR1"
-_SNIFFED = 65536
-_CHUNK = 1 << 18  # a StringIO takes four bytes a character, so it gets the text in pieces
+_BATCH = 256  # rows: enough to hide the cost of a Python loop, and few enough to stay in the cache
+
+
+class Batch(NamedTuple):
+    lines: Sequence[int]
+    rows: list[list[str]]
+
+    def filled(self) -> Iterator[Row]:
+        for line, cells in zip(self.lines, self.rows, strict=True):
+            if (text := "".join(cells).strip()) and not CODE_FENCE.fullmatch(text):
+                yield line, cells
 
 
 @dataclass(frozen=True)
 class Sheet:
     name: str
-    rows: Callable[[], Iterator[Row]]  # each call starts again
+    batches: Callable[[], Iterator[Batch]]  # each call starts again
     sha256: str | None = None
     notes: tuple[Note, ...] = ()
+
+    def rows(self) -> Iterator[Row]:
+        return (row for batch in self.batches() for row in batch.filled())
 
     @classmethod
     def delimited(cls, source: Source, delimiter: str | None) -> "Sheet":
         if delimiter is None:
             import clevercsv
 
-            dialect = clevercsv.Sniffer().sniff(source.text[:_SNIFFED], delimiters=[",", ";", "\t"])
+            dialect = clevercsv.Sniffer().sniff(source.head, delimiters=[",", ";", "\t"])
             delimiter = (dialect and dialect.delimiter) or ","
         separator = delimiter.replace(r"\t", "\t")
         if len(separator) != 1 or separator in '"\r\n ':
             raise InputError(f"the delimiter is '{delimiter}'", r"Give one character, or \t for a tab.")
-        return cls(source.name, lambda: _csv_rows(source.text, separator), source.sha256, source.notes)
+        return cls(source.name, lambda: _csv_batches(source, separator), source.sha256, source.notes)
 
 
 def opened(given: Input, encoding: str | None, sheet: str | None) -> Source | Sheet:
     """A file as text, or as rows if it can only be a table."""
     if not isinstance(given, str | os.PathLike):
         return Sheet("the data frame", _frame_rows(given))
-    name, data = contents(given)
+    name, data, _ = contents = Contents.of(given)
     with blamed(name):
         if data.startswith(_WORKBOOK_MARKS):
             return _worksheet(name, data, sheet)
@@ -62,28 +74,30 @@ def opened(given: Input, encoding: str | None, sheet: str | None) -> Source | Sh
             raise InputError("this file is not a workbook", "Leave out --sheet.")
         if data.startswith(_PARQUET_MARK) and data.endswith(_PARQUET_MARK):
             return Sheet(name, _frame_rows(_parquet(data)), digest(data))
-    return Source.decoded(name, data, encoding)
+    return Source.detected(contents, encoding)
 
 
-def _csv_rows(text: str, delimiter: str) -> Iterator[Row]:
-    # Without `strict`, a quote that is never closed would swallow the ballots below it.
-    lines = itertools.chain.from_iterable(map(io.StringIO, _pieces(text)))
-    reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), 0
-    try:
-        for cells in reader:
-            yield line + 1, cells
-            line = reader.line_num
-    except csv.Error as error:
-        remedy = "Check its quotes and the --delimiter. The file may be cut off."
-        raise InputError(f"the row cannot be read ({error})", remedy, line=line + 1) from None
+def _csv_batches(source: Source, delimiter: str) -> Iterator[Batch]:
+    with source.stream() as stream:
+        # Without `strict`, a quote that is never closed would swallow the ballots below it.
+        reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=True)
+        while True:
+            first, rows = reader.line_num + 1, list[list[str]]()
+            try:
+                rows.extend(itertools.islice(reader, _BATCH))
+            except csv.Error as error:
+                remedy = "Check its quotes and the --delimiter. The file may be cut off."
+                line = _starts(first, rows)[-1]
+                raise InputError(f"the row cannot be read ({error})", remedy, line=line) from None
+            if not rows:
+                return
+            lines = range(first, reader.line_num + 1)
+            yield Batch(lines if len(lines) == len(rows) else _starts(first, rows)[:-1], rows)
 
 
-def _pieces(text: str) -> Iterator[str]:
-    start = 0
-    while start < len(text):
-        stop = text.find("\n", start + _CHUNK) + 1 or len(text)
-        yield text[start:stop]
-        start = stop
+def _starts(first: int, rows: list[list[str]]) -> list[int]:
+    """The line on which each row starts, and then the next row, where cells may have line breaks."""
+    return list(itertools.accumulate((1 + "".join(cells).count("\n") for cells in rows), initial=first))
 
 
 def _worksheet(name: str, data: bytes, wanted: str | None) -> Sheet:
@@ -124,7 +138,7 @@ def _parquet(data: bytes) -> Any:
         raise InputError("cannot be read as parquet", "Check that it was saved whole.") from None
 
 
-def _frame_rows(native: Any) -> Callable[[], Iterator[Row]]:
+def _frame_rows(native: Any) -> Callable[[], Iterator[Batch]]:
     import narwhals
 
     try:
@@ -139,9 +153,11 @@ def _frame_rows(native: Any) -> Callable[[], Iterator[Row]]:
     return lambda: _texts(itertools.chain([header], frame.iter_rows()), 1)
 
 
-def _texts(rows: Iterable[Sequence[object]], first_line: int) -> Iterator[Row]:
-    for line, row in enumerate(rows, first_line):
-        yield line, [value if isinstance(value, str) else _text(value) for value in row]
+def _texts(rows: Iterable[Sequence[object]], line: int) -> Iterator[Batch]:
+    texts = ([value if isinstance(value, str) else _text(value) for value in row] for row in rows)
+    while batch := list(itertools.islice(texts, _BATCH)):
+        yield Batch(range(line, line + len(batch)), batch)
+        line += len(batch)
 
 
 def _text(value: Any) -> str:

@@ -18,7 +18,7 @@ from consensus.profile.ballots import Cast
 from consensus.profile.base import MOST_CANDIDATES
 from consensus.profile.weights import exact_weights, parse_weight
 
-_PROFILE = re.compile(r"^(?:profile|num_cand|committeesize)\s*:", re.MULTILINE | re.IGNORECASE)
+_PROFILE = re.compile(r"^(?:profile\s*:\s*[\[#-]|(?:num_cand|committeesize)\s*:)", re.MULTILINE)
 _KEYS = ("profile", "voter_weights", "num_cand", "committeesize", "description", "compute", "filename")
 
 

@@ -4,6 +4,7 @@ import dataclasses
 
 from consensus.errors import InputError
 from consensus.formats.combining import pooled
+from consensus.formats.named import look_alikes
 from consensus.formats.source import Source, blamed
 from consensus.formats.table.cells import Table
 from consensus.formats.table.sheets import Input, Sheet, opened
@@ -59,7 +60,10 @@ class CandidatesTable:
         profile = profile.with_attributes(
             {name: [rows[n][name] for n in numbers] for name in self._attributes}
         )
-        profile = dataclasses.replace(profile, bystanders=others).noting(*self._notes)
+        doubts = [
+            note for values in profile.attributes.values() for note in look_alikes(dict.fromkeys(values))
+        ]
+        profile = dataclasses.replace(profile, bystanders=others).noting(*self._notes, *doubts)
         text = f"In the table but not standing: {listed(list(others))}."
         return profile.noting(Note("not-standing", text)) if others else profile
 

@@ -15,12 +15,8 @@ from consensus.profile import RankedProfile
 from consensus.profile.weights import exact_weights, parse_weight
 
 _PARAMETER = re.compile(r"#/([^:]*):([^#]*)")
-_SIGNATURE = re.compile(
-    r"^[ \t]*+(?:#/[\w ]+:|/EMPTY_RANKING/"
-    r"|[^#,;\t\n*^]++[*^] *\d+ *(?:[*^#].*)?$"  # a count or a weight
-    r"|[^#\n|]*+\|\|.*>)",  # tags
-    re.MULTILINE,
-)
+_HEADER = re.compile(r"(?:\s*#(?!/).*)*+\s*#/[\w ]+:")
+_OWN_SIGNS = re.compile(r"^/EMPTY_RANKING/|\|\||[*^] *\d+$")
 _FACTOR = re.compile(r"([*^])([^*^]*)")
 _EXAMPLE = "Write a ballot as 'Ash > Birch = Cedar * 3'."
 
@@ -50,7 +46,9 @@ class _Parameters:
 
 
 def recognises(source: Source) -> bool:
-    return bool(_SIGNATURE.search(source.head))
+    votes = [vote for _, text in filled_lines(source.head) if (vote := text.partition("#")[0].strip())]
+    is_table = not votes or re.search("[,;\t]", votes[0].rpartition("||")[2])
+    return bool(_HEADER.match(source.head)) or (not is_table and any(map(_OWN_SIGNS.search, votes)))
 
 
 def read(source: Source, options: Options) -> Parsed:

@@ -1,14 +1,15 @@
 """Ballots that call candidates by name, in whatever spelling each voter used."""
 
 import itertools
+import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from consensus.errors import InputError
-from consensus.formats.privacy import ADDRESS
+from consensus.formats.privacy import NO_NAME
 from consensus.names import Roster, folded, tidy
 from consensus.notes import Note, listed
 from consensus.profile import ApprovalProfile, Profile, RankedProfile, building
@@ -44,15 +45,30 @@ def spelled(uses: Mapping[str, int], declared: Sequence[str] = ()) -> Spellings:
     numbers = {spelling: roster.number(spelling) for spelling in uses}
     variants = sorted({names[n] for spelling, n in numbers.items() if tidy(spelling) != names[n]})
     text = f"Spellings that differ only in case or spacing count as one candidate: {listed(variants)}."
-    return Spellings(names, numbers, (Note("spellings", text),) if variants else ())
+    notes = [Note("spellings", text)] if variants else []
+    return Spellings(names, numbers, (*notes, *look_alikes(names if others else [])))
+
+
+def look_alikes(names: Iterable[str]) -> list[Note]:
+    """A warning for names that differ only in punctuation, accents or width. Some, like C and C++, should."""
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        letters = filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold())
+        groups.setdefault("".join(letters), []).append(name)
+    alike = [
+        " / ".join(group) for key, group in groups.items() if len(group) > 1 and not key.isdigit() and key
+    ]
+    return (
+        [Note("look-alikes", f"These look alike, but are counted apart: {listed(alike)}.")] if alike else []
+    )
 
 
 def _check_no_address(names: Sequence[str]) -> None:
     """Candidates may all go by their addresses. Among names, one is likely to be a voter's."""
-    if 0 < sum(bool(ADDRESS.search(name)) for name in names) < len(names):
+    if 0 < sum(bool(NO_NAME.search(name)) for name in names) < len(names):
         raise InputError(
-            "a ballot has an e-mail address where a name should be, and the count would publish it",
-            "Search the ballots for '@', and correct or clear that entry.",
+            "a ballot has an e-mail address or a timestamp for a name, and the count would publish it",
+            "Search the ballots for '@' or ':', and correct or clear that entry.",
         )
 
 

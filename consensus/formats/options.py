@@ -1,7 +1,7 @@
 """What the user says about a file, and what a reader gives back."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias, get_args, get_origin, get_type_hints
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from consensus.errors import InputError
 from consensus.profile import Profile
@@ -11,6 +11,7 @@ Best: TypeAlias = Literal["low", "high"]
 Voters: TypeAlias = Literal["rows", "columns"]
 Overvote: TypeAlias = Literal["stop", "skip"]
 WriteIns: TypeAlias = Literal["keep", "skip"]
+_CHOICES = {"ballots": Kind, "best": Best, "voters": Voters, "overvote": Overvote, "write_ins": WriteIns}
 
 
 class Parsed(NamedTuple):
@@ -37,11 +38,11 @@ class Options(TableOptions):
     approve_top: int | None = None
 
     def __post_init__(self) -> None:
-        for name, hint in get_type_hints(Options).items():
-            literal = get_args(hint)[0]
-            if get_origin(literal) is Literal and getattr(self, name) not in (None, *get_args(literal)):
-                choices = " or ".join(map(repr, get_args(literal)))
-                raise InputError(f"{name} is '{getattr(self, name)}'", f"Choose {choices}.")
+        for name, choices in _CHOICES.items():
+            if (value := getattr(self, name)) not in (None, *get_args(choices)):
+                raise InputError(
+                    f"{name} is '{value}'", f"Choose {' or '.join(map(repr, get_args(choices)))}."
+                )
         if self.approve_top is not None and self.ballots == "ranked":
             raise InputError("--approve-top makes approval ballots", "Leave it out, or --ballots ranked.")
 

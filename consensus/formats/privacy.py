@@ -2,10 +2,12 @@
 
 import re
 
-ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[^\W\d][\w-]*)+")
-_CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?"
-_TIMESTAMP = rf"\b(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{2,4}}|\d\d? \w{{3,9}} \d{{4}}),?[ T]{_CLOCK}"
-PRIVATE = re.compile(rf"{ADDRESS.pattern}|{_TIMESTAMP}|\b\d{{1,3}}(?:\.\d{{1,3}}){{3}}\b")
+_EMAIL = r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[^\W\d][\w-]*)+"
+_MINUTE = r"\b(?:\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|\d\d? \w{3,9} \d{4}),?[ T]\d\d?:\d\d"
+_SECONDS = r":\d\d(?:\.\d+)?"
+PRIVATE = re.compile(rf"{_EMAIL}|{_MINUTE}(?:{_SECONDS})?|\b\d{{1,3}}(?:\.\d{{1,3}}){{3}}\b")
+# A meeting's time or a version number may be a candidate. These hardly are.
+NO_NAME = re.compile(f"{_EMAIL}|{_MINUTE}{_SECONDS}")
 
 
 def redacted(text: str) -> str:

@@ -76,6 +76,10 @@ def _check_size(name: str, size: int) -> None:
         raise InputError(f"the file is over {MOST_BYTES >> 30} GiB", "Merge equal ballots.", name)
 
 
+def _empty(name: str) -> InputError:
+    return InputError("the file is empty", "Check that it was saved or downloaded whole.", name)
+
+
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
@@ -103,16 +107,19 @@ class Source:
         import chardet
 
         name, data, reopen = contents
+        if not data:
+            raise _empty(name)
         encoding = (
             encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data))["encoding"]
         )
         if encoding is None:
-            raise InputError("this is not a text file", "Save it as text, or name its --encoding.", name)
+            problem = "this is not a text file, or it has control characters"
+            raise InputError(problem, "Save it as plain text, or name its --encoding.", name)
         usual = encoding.lower().startswith("utf-8") or data.isascii()
         notes = () if usual else (Note("encoding", f"{os.path.basename(name)} was read as {encoding}."),)
         source = cls(name, reopen, encoding, digest(data), notes)
         if not source.head.strip() and not source.text.strip():
-            raise InputError("the file is empty", "Check that it was saved or downloaded whole.", name)
+            raise _empty(name)
         return source
 
     @contextmanager

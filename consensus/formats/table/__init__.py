@@ -36,7 +36,7 @@ def read(sheet: Sheet, options: Options) -> Parsed:
 def _question(table: Table, options: Options) -> Question:
     """Headings that name a layout outweigh cells that look like one."""
     if judges.has_voters_in_columns(table, options):
-        return choose(table, options, [[long.find], [judges.find]])
+        return choose(table, options, [[long.find], [judges.find], [ranks.find]])
     tiers = [
         [ranks.find, grid.find, ranks.find_pairs],
         [long.find],

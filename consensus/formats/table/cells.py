@@ -7,6 +7,7 @@ import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -36,14 +37,19 @@ class Cells:
     def __len__(self) -> int:
         return len(self.codes)
 
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        return {heading.position: column for column, heading in enumerate(self.headings)}
+
+    def holds(self, headings: Sequence[Heading]) -> bool:
+        return all(heading.position in self._places for heading in headings)
+
     def columns(self, headings: Sequence[Heading]) -> "Cells":
-        place = {heading.position: column for column, heading in enumerate(self.headings)}
-        codes = self.codes[:, [place[heading.position] for heading in headings]]
+        codes = self.codes[:, [self._places[heading.position] for heading in headings]]
         return dataclasses.replace(self, headings=headings, codes=codes)
 
     def column(self, heading: Heading) -> "Cells":
-        column = self.headings.index(heading)
-        return dataclasses.replace(self, headings=[heading], codes=self.codes[:, column : column + 1])
+        return self.columns([heading])
 
     def rows(self, kept: Flags) -> "Cells":
         return dataclasses.replace(self, codes=self.codes[kept], lines=self.lines[kept])
@@ -117,8 +123,7 @@ class Table:
         ]
 
     def cells(self, headings: Sequence[Heading]) -> Cells:
-        positions = {heading.position for heading in headings}
-        if self._loaded is None or not positions <= {heading.position for heading in self._loaded.headings}:
+        if self._loaded is None or not self._loaded.holds(headings):
             self._loaded = self._load(headings)
         return self._loaded.columns(headings)
 

@@ -13,7 +13,6 @@ from consensus.formats.table.header import Heading, without_prefix
 from consensus.formats.table.marks import NUMBERS, RANKS, Form, forms_in, mark, marks_of
 from consensus.formats.table.questions import Question, grouped
 from consensus.formats.table.responses import about_rows, responses
-from consensus.names import folded
 
 VOTES = frozenset({*NUMBERS, *RANKS, "best"})
 _LAYOUT = "a column for each candidate"
@@ -29,16 +28,19 @@ def forms_by_column(table: Table, headings: Sequence[Heading]) -> dict[Heading, 
 
 def find(table: Table, options: Options) -> Iterator[Question]:
     """Grids whose columns name their question."""
-    headings = [
-        heading
-        for heading in table.headings
-        if heading.question is not None and not heading.is_bookkeeping and not words.rank_in(heading.text)
+    asked = [
+        heading for heading in table.headings if heading.question is not None and not heading.is_bookkeeping
     ]
+    groups = grouped(asked, lambda heading: heading.question or "")
+    groups = [group for group in groups if not all(heading.rank for heading in group)]
+    headings = [heading for group in groups for heading in group]
     forms = forms_by_column(table, headings)
-    for group in grouped(headings, lambda heading: heading.question or ""):
-        if any(forms[heading] & {*VOTES, "tick"} for heading in group) and (group[1:] or not headings[1:]):
+    for group in groups:
+        title = group[0].question or ""
+        has_votes = title in words.RANK or any(forms[heading] & {*VOTES, "tick"} for heading in group)
+        if has_votes and (group[1:] or not headings[1:]):
             free_text = [h for h in group if h.label.lower().startswith("other") and "word" in forms[h]]
-            yield Question(group[0].question or "", _LAYOUT, [h for h in group if h not in free_text], _read)
+            yield Question(title, _LAYOUT, [h for h in group if h not in free_text], _read)
 
 
 def find_bare(table: Table, options: Options) -> Iterator[Question]:
@@ -52,6 +54,9 @@ def find_bare(table: Table, options: Options) -> Iterator[Question]:
     columns = sorted(marked | unmarked)
     if not marked or len(columns) < 2:
         return
+    # Between two candidates, `Progress` is a third and no bookkeeping.
+    between = [h for h in table.headings if columns[0] < h < columns[-1] and h.text in words.CLERICAL]
+    columns = sorted(columns + [h for h, found in forms_by_column(table, between).items() if found & VOTES])
     if options.voters is None:
         _check_rows_are_voters(table, [heading for heading in forms if heading not in marked | unmarked])
     groups = grouped(columns, lambda heading: heading.text.partition(" - ")[0])
@@ -69,7 +74,7 @@ def _check_rows_are_voters(table: Table, beside: Sequence[Heading]) -> None:
 
 def _read(table: Table, question: Question, options: Options) -> Parsed:
     names = [heading.label for heading in question.headings]
-    _check_names(table, question.headings)
+    _check_names(table, question.headings, options)
     rows = responses(table, question.headings)
     marks = marks_of(rows.cells)
     unanswered = marks.values == _UNANSWERED
@@ -92,16 +97,18 @@ def _read(table: Table, question: Question, options: Options) -> Parsed:
     return Parsed(profile.noting(*notes))
 
 
-def _check_names(table: Table, headings: Sequence[Heading]) -> None:
+def _check_names(table: Table, headings: Sequence[Heading], options: Options) -> None:
     for group in grouped(headings, lambda heading: heading.label):
         if len(group) > 1:
             problem = f"two columns are called '{group[0].label}'"
             raise InputError(problem, "Rename or delete one. Is the header missing?", line=table.line)
-    # Candidates may go by numbers, but then they are listed in order.
-    numbers = [mark(folded(heading.text)).value for heading in headings]
-    if not np.isnan(numbers).any() and numbers != sorted(numbers) and "tick" not in mark(headings[0].text):
-        remedy = "Add a first row with the candidates' names."
-        raise InputError("the first row holds votes, so the table has no header", remedy, line=table.line)
+    if options.voters is None and all(mark(heading.text).form in VOTES for heading in headings):
+        remedy = (
+            "Add a first row with the candidates' names. If the numbers are their names, say --voters rows."
+        )
+        raise InputError(
+            "the first row holds only numbers, so there may be no header", remedy, line=table.line
+        )
 
 
 def _skips(ranks: Floats) -> Flags:

@@ -37,6 +37,12 @@ class Heading(NamedTuple):
         return redacted(self.text) or f"column {self.position + 1} (unnamed)"
 
     @property
+    def rank(self) -> tuple[int, str] | None:
+        """The rank that the column seems to hold, and what tells its contest from another."""
+        found = words.rank_in(self.label)
+        return found and (found[0], self.question or found[1])
+
+    @property
     def is_bookkeeping(self) -> bool:
         return not self.text or any(self.text in group for group in _BOOKKEEPING)
 
@@ -75,7 +81,9 @@ def _title_rows(rows: Sequence[Row]) -> int:
         is_wider = _reach(rows[row][1]) > max(_reach(cells) for _, cells in rows[:row])
         if is_set_off and (is_wider or max(filled) == row == 1) and not _completes(rows[0][1], rows[row][1]):
             return row + next((i for i, count in enumerate(filled[row:]) if count > 1), 0)
-    return next((row for row, count in enumerate(filled) if count > 1), 0)
+    first = next((row for row, count in enumerate(filled) if count > 1), 0)
+    # Over two columns, a header with an unnamed index fills only the second cell.
+    return first - (first > 0 and filled[first] == 2 and _reach(rows[first - 1][1]) == _reach(rows[first][1]))
 
 
 def _reach(cells: list[str]) -> int:

@@ -33,9 +33,10 @@ def _is_row_number(heading: Heading) -> bool:
 
 def find(table: Table, options: Options) -> Iterator[Question]:
     forms = forms_by_column(table, table.headings)
-    worded = [heading for heading in table.headings if "word" in forms[heading]]
     named = [h for group in (words.ITEM, words.NAME) for h in table.headings if h.text in group]
-    items = [*(heading for heading in named if heading in worded), *named, *worded, *table.headings][0]
+    items = next((h for h in (*named, *table.headings) if "word" in forms[h]), table.headings[0])
+    if named and items not in named:  # the candidates go by numbers
+        items = named[0]
 
     roster = Roster([heading.text for heading in table.headings], "column")
     asked = {
@@ -49,7 +50,7 @@ def find(table: Table, options: Options) -> Iterator[Question]:
         heading for heading in scored if heading in asked or heading.text not in words.DERIVED
     ] or scored
     described = [h for h in table.headings if forms[h] & {"word", "tick"} and not _is_other(h)]
-    attributes = [heading for heading in described if heading not in (items, *scored)]
+    attributes = sorted(set(described) - {items, *scored})
     if judges:
         read = functools.partial(_read, items, judges, attributes)
         yield Question(items.text, _LAYOUT, [items, *judges, *attributes], read, weighted=False)

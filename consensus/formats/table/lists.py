@@ -28,7 +28,11 @@ def find(table: Table, options: Options) -> Iterator[Question]:
         return
     cells = table.cells([*headings, *about_rows(table.headings)])
     columns = {heading: cells.column(heading).uses() for heading in headings}
-    public = [h for h, uses in columns.items() if not all(PRIVATE.match(text) for text in uses if text)]
+    public = [
+        h
+        for h, uses in columns.items()
+        if not all(PRIVATE.match(text) and ";" not in text for text in uses if text)
+    ]
     lists = [heading for heading in public if _recurs(columns[heading])]
     for heading in public if options.question is not None or len(public) == 1 else lists:
         yield Question(heading.text, "a list in each cell", [heading], _read)

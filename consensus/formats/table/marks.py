@@ -3,13 +3,11 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from consensus._numbers import Floats
-from consensus.errors import InputError
 from consensus.formats.privacy import quoted
 from consensus.formats.table import words
 from consensus.formats.table.cells import Cells
@@ -70,40 +68,25 @@ def mark(cell: str) -> Mark:
     if text in _TICKS:
         return Mark("tick", _TICKS[text])
     if (rank := words.ordinal(cell)) is not None:
-        return Mark("ordinal", rank)
+        return Mark("ordinal", float(rank))
     ranks = [words.ordinal(label) for label in re.split("[;,]", cell)]  # a grid of checkboxes allows several
     return Mark("ordinals", min(filter(None, ranks))) if all(ranks) else Mark("word")
 
 
-def forms_of(texts: Iterable[str]) -> frozenset[Form]:
-    return frozenset(mark(text).form for text in texts)
-
-
-def forms_in(column: Cells) -> frozenset[Form]:
-    """The forms in one column. A checkbox may be exported as its own label."""
-    label = folded(column.headings[0].label)
-    forms = (mark(text).form if folded(text) != label else _own(text) for text in column.uses())
-    return frozenset(forms)
-
-
-def _own(label: str) -> Form:
-    return "tick" if (form := mark(label).form) == "word" else form
+def forms_in(cells: Cells) -> frozenset[Form]:
+    """The forms that the cells take. A checkbox may be exported as its own column's label."""
+    label = folded(cells.headings[0].label) if len(cells.headings) == 1 else None
+    forms = ((text, mark(text).form) for text in cells.uses())
+    return frozenset("tick" if form == "word" and folded(text) == label else form for text, form in forms)
 
 
 def marks_of(cells: Cells) -> Marks:
     """Every cell must be a mark or a gap."""
     marks = {text: mark(text) for text in cells.uses()}
-    labels = {folded(heading.label): column for column, heading in enumerate(cells.headings)}
-
-    def value(text: str) -> float:
-        if marks[text].form == "word":
-            if folded(text) not in labels:
-                remedy = "Correct or clear the cell. If the column holds no votes, --ignore it."
-                raise InputError(f"{quoted(text)} is not a rank or a score", remedy)
-            marks[text] = Mark("tick", 1)
-        return marks[text].value
-
-    values = cells.mapped(value, np.float64)
+    if any(mark.form == "word" for mark in marks.values()):
+        _check_only_own_labels(cells)
+        marks |= {text: Mark("tick", 1.0) for text in marks if marks[text].form == "word"}
+    values = cells.mapped(lambda text: marks[text].value, np.float64)
     forms = frozenset(mark.form for mark in marks.values())
     if "tick" in forms and (forms & RANKS or np.nanmax(values) > 1):
         is_tick = cells.mapped(lambda text: marks[text].form == "tick", np.bool_)
@@ -111,6 +94,18 @@ def marks_of(cells: Cells) -> Marks:
     if "thousands?" in forms:
         values = _with_commas_settled(cells, values, forms)
     return Marks(values, forms)
+
+
+def _check_only_own_labels(cells: Cells) -> None:
+    columns = {folded(heading.label): column for column, heading in enumerate(cells.headings)}
+    is_word = cells.mapped(lambda text: mark(text).form == "word", np.bool_)
+    belongs = cells.mapped(lambda text: columns.get(folded(text), -1), np.int64)
+    if (wrong := is_word & (belongs != np.arange(len(cells.headings)))).any():
+        remedy = "Correct or clear the cell. If the column holds no votes, --ignore it."
+        if belongs[wrong][0] >= 0:
+            remedy = "If each row lists names, best first, add a header: rank1, rank2 and so on."
+        text = cells.texts[cells.codes[wrong][0]]
+        raise cells.error(wrong, f"{quoted(text)} is not a rank or a score", remedy)
 
 
 def _with_commas_settled(cells: Cells, as_thousands: Floats, forms: frozenset[Form]) -> Floats:

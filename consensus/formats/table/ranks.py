@@ -11,7 +11,7 @@ from consensus.formats.options import Options, Parsed
 from consensus.formats.table import words
 from consensus.formats.table.cells import Cells, Table
 from consensus.formats.table.header import Heading, common_start
-from consensus.formats.table.marks import NUMBERS, RANKS, forms_of
+from consensus.formats.table.marks import NUMBERS, RANKS, forms_in
 from consensus.formats.table.questions import Question, grouped
 from consensus.formats.table.responses import Responses, responses
 from consensus.names import folded
@@ -34,17 +34,17 @@ def find_lone(table: Table, options: Options) -> Iterator[Question]:
 
 
 def _questions(table: Table) -> Iterator[Question]:
-    ranks = {heading: rank for heading in table.headings if (rank := words.rank_in(heading.text))}
+    ranks = {heading: rank for heading in table.headings if (rank := heading.rank)}
     # Under headings 1, 2, 3, only the cells can tell ranks from candidates who go by numbers.
     numbered = {
         h: match for h in table.headings if h not in ranks and (match := _BARE_NUMBER.fullmatch(h.label))
     }
-    if numbered and not forms_of(table.cells(list(numbered)).uses()) & {*NUMBERS, *RANKS, "tick"}:
-        ranks |= {heading: (int(match[1]), "") for heading, match in numbered.items()}
+    if numbered and not forms_in(table.cells(list(numbered))) & {*NUMBERS, *RANKS, "tick"}:
+        ranks |= {heading: (int(match[1]), heading.question or "") for heading, match in numbered.items()}
 
     # Each contest has a first rank, so different numbers throughout are one contest, however worded.
     is_one = len({number for number, _ in ranks.values()}) == len(ranks)
-    for group in grouped(ranks, lambda heading: "" if is_one else heading.question or ranks[heading][1]):
+    for group in grouped(ranks, lambda heading: (heading.question or "") if is_one else ranks[heading][1]):
         group.sort(key=lambda heading: ranks[heading][0])
         if ranks[group[0]][0] <= 1:
             numbers = [ranks[heading][0] for heading in group]
@@ -62,7 +62,11 @@ def _title(group: Sequence[Heading], rest: str) -> str:
 def _read(table: Table, question: Question, options: Options) -> Parsed:
     if options.best == "high" or options.lower_is_better:
         raise InputError("the columns are ranks, best first", "Leave out --best and --lower-is-better.")
-    return Parsed(_ballots(responses(table, question.headings), options), declared=False)
+    profile = _ballots(responses(table, question.headings), options)
+    if all(map(words.ordinal, profile.candidates)):
+        remedy = "Add a first row with the candidates' names."
+        raise InputError("the cells are ranks too, so the table has no header", remedy, line=table.line)
+    return Parsed(profile, declared=False)
 
 
 def _ballots(rows: Responses, options: Options) -> Profile:

@@ -115,7 +115,8 @@ def _direction(votes: Votes, starts: Ints, scale: Scale, options: Options) -> tu
     if _count_from_one(votes, starts) and not _ABOUT_SCORES.search(words.plain(scale.title)):
         return "low", "every voter counts 1, 2, 3 and so on (--best high changes this)"
     remedy = "Say --best low for ranks, or --best high for scores and stars."
-    raise InputError("the table does not say whether low or high numbers are best", remedy)
+    under = f" under '{scale.title}'" if scale.title else ""
+    raise InputError(f"nothing says whether low or high numbers{under} are best", remedy)
 
 
 def _count_from_one(votes: Votes, starts: Ints) -> bool:

@@ -54,7 +54,8 @@ class Sheet:
         if delimiter is None:
             import clevercsv
 
-            dialect = clevercsv.Sniffer().sniff(source.head, delimiters=[",", ";", "\t"])
+            sample = source.head.replace("\0", "")  # clevercsv stops at one
+            dialect = clevercsv.Sniffer().sniff(sample, delimiters=[",", ";", "\t"])
             delimiter = (dialect and dialect.delimiter) or ","
         separator = delimiter.replace(r"\t", "\t")
         if len(separator) != 1 or separator in '"\r\n ':
@@ -108,7 +109,7 @@ def _worksheet(name: str, data: bytes, wanted: str | None) -> Sheet:
         titles = workbook.sheet_names
         if wanted is not None:
             titles = [titles[Roster(titles, "sheet").number(wanted)]]
-        sheets = [workbook.get_sheet_by_name(title) for title in titles]
+        sheets = [workbook.get_sheet_by_name(title, load_merged_cells=False) for title in titles]
     except (python_calamine.CalamineError, OSError) as error:
         remedy = "Save it again as .xlsx, .ods or CSV, without a password."
         raise InputError(f"cannot be read as a workbook ({error})", remedy) from None

@@ -1,5 +1,6 @@
 """The words by which a column's heading or a cell says what it is."""
 
+import functools
 import re
 
 from consensus.names import folded
@@ -15,6 +16,7 @@ class Words:
         return bool(self._pattern.fullmatch(plain(heading)))
 
 
+@functools.lru_cache(maxsize=1024)
 def plain(heading: str) -> str:
     """A heading as lower-case words.
 
@@ -40,8 +42,8 @@ SCORE = Words("scores?|points|ratings?|stars|marks?")
 APPROVAL = Words("approv(e|es|ed|al)")
 WINNER, LOSER = Words(f"(winner|won|preferred|chosen){_NAMED}"), Words(f"(loser|lost|rejected){_NAMED}")
 DERIVED = Words(
-    "((grand|weighted|overall|final) )?(average|avg|mean|median|total|sum|overall)( (score|rank|points))?",
-    r"((overall|final) )?(rank|ranking|position|place)|(average|avg|mean|total|rank)\b.*",
+    "((grand|weighted|overall|final) )?(average|avg|mean|median|total|sum|overall|rank(ing)?|position|place)"
+    "( (score|rating|rank|points|borda|task( type)?))?",
     "std( dev)?|stdev|final score",
 )
 

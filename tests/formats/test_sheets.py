@@ -98,6 +98,11 @@ def test_choosing_a_sheet():
     assert_refused(workbook(Votes="\n\nA,B\n1,2\n2,l"), 5, "'B'|'l'")
 
 
+def test_a_failed_formula_is_no_gap_and_no_name():
+    assert_refused(workbook(Votes="A,B\n1,2\n2,#DIV/0!"), 3, "'B'|#DIV/0!")
+    assert_refused(workbook(Votes="rank1,rank2\nA,B\nB,#REF!"), 3, "'rank2'|formula")
+
+
 def test_lines_are_counted_across_batches():
     rows = ["A,B,Why", *["1,2,"] * 300, '1,2,"two\nlines"', *["2,1,"] * 600, "", "2,l,"]
     assert_refused("\n".join(rows), 905, "'l'")
@@ -158,3 +163,13 @@ def test_a_small_file_loads_no_heavy_library(name, needed):
     )
     heavy = {"numba", "clevercsv", "python_calamine", "yaml", "narwhals", "pyarrow", "pandas"}
     assert heavy & set(loaded.split()) == needed
+
+
+def test_lists_that_pass_for_columns():
+    names = [f"c{number}" for number in range(10)]
+    lists = [";".join(names[turn:] + names[:turn]) for turn in range(10)]
+    form = "ID,Email,Name,Order\n" + "".join(f"{row},anonymous,,{cell};\n" for row, cell in enumerate(lists))
+    assert read(form).voters == 10
+    bare = "Order\n" + "\n".join(lists)
+    assert "--delimiter ','" in refusal(bare).remedy
+    assert read(bare, delimiter=",").voters == 10

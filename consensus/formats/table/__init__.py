@@ -21,6 +21,13 @@ _MOST_LISTED = 20
 
 def read(sheet: Sheet, options: Options) -> Parsed:
     table = Table(sheet)
+    try:
+        return _read(table, options)
+    except InputError as error:
+        raise InputError(error.problem, f"{error.remedy} {table.doubt}".strip(), line=error.line) from None
+
+
+def _read(table: Table, options: Options) -> Parsed:
     headings = table.headings
     table.headings = _without(headings, options.ignore)
     question = _question(table, options)
@@ -58,12 +65,18 @@ def _without(headings: list[Heading], ignored: tuple[str, ...]) -> list[Heading]
 def _layout_notes(question: Question, headings: list[Heading], kept: list[Heading]) -> list[Note]:
     positions = {heading.position for heading in question.headings}
     positions |= {heading.position for heading in kept if heading.text in words.WEIGHT and question.weighted}
-    used = listed([redacted(heading.label) or heading.shown for heading in question.headings], _MOST_LISTED)
+    used = _closed([heading.label or heading.shown for heading in question.headings])
     under = f" under '{title}'" if (title := question.headings[-1].question) else ""
-    notes = [Note("layout", f"The table has {question.layout}. Columns used{under}: {used}.")]
+    notes = [Note("layout", f"The table has {question.layout}. Columns used{under}: {used}")]
     if ignored := [heading.shown for heading in headings if heading.position not in positions]:
-        notes.append(Note("ignored-columns", f"Columns ignored: {listed(ignored, _MOST_LISTED)}."))
+        notes.append(Note("ignored-columns", f"Columns ignored: {_closed(ignored)}"))
     return notes
+
+
+def _closed(columns: list[str]) -> str:
+    """A list that ends a sentence, unless its last heading already does."""
+    text = listed(columns, _MOST_LISTED)
+    return text if text.endswith((".", "?", "!")) else f"{text}."
 
 
 def _with_write_ins_settled(profile: Profile, options: Options) -> Profile:

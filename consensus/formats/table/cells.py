@@ -107,6 +107,15 @@ class Table:
         used = {position for cells in body for position, cell in enumerate(cells) if cell.strip()}
         self.headings = [h for h in self._header.headings if h.text or h.position in used]
         self._loaded: Cells | None = None
+        self._above = {line: cells for line, cells in top}.get(self.line - 1, [])
+
+    @property
+    def doubt(self) -> str:
+        """Long lists in the cells can pass for columns, and then the header passes for a title."""
+        if len(self._above) != 1:
+            return ""
+        sign = ";" if ";" in self._above[0] else ","
+        return f"(If the header is line {self.line - 1}, say --delimiter '{sign}'.)"
 
     @property
     def notes(self) -> list[Note]:

@@ -58,7 +58,7 @@ def find_bare(table: Table, options: Options) -> Iterator[Question]:
     between = [h for h in table.headings if columns[0] < h < columns[-1] and h.text in words.CLERICAL]
     columns = sorted(columns + [h for h, found in forms_by_column(table, between).items() if found & VOTES])
     if options.voters is None:
-        _check_rows_are_voters(table, [heading for heading in forms if heading not in marked | unmarked])
+        _check_rows_are_voters(table, sorted(forms.keys() - marked - unmarked))
     groups = grouped(columns, lambda heading: heading.text.partition(" - ")[0])
     for group in map(without_prefix, groups if all(group[1:] for group in groups) else [columns]):
         yield Question(group[0].question or f"{group[0].text} to {group[-1].text}", _LAYOUT, group, _read)

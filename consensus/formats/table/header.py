@@ -105,8 +105,10 @@ def _completes(upper: list[str], lower: list[str]) -> bool:
     first = next(position for position, cell in enumerate(upper) if cell)
     labels_gaps = any(below and not above for above, below in zip(upper[first:], lower[first:], strict=False))
     is_data = any(_NUMBER.fullmatch(cell) or PRIVATE.match(cell) for cell in lower)
-    spans_or_skips = not lower or not lower[first] or upper.count("") > 1 or _is_heading(lower[first])
-    return sum(map(bool, upper)) > 1 and labels_gaps and spans_or_skips and not is_data
+    if sum(map(bool, upper)) < 2 or not labels_gaps or is_data:
+        return False
+    # Under a single gap at the end, a word may as well be a stray cell of the first ballot.
+    return not lower[first] or upper.count("") > 1 or _is_heading(lower[first])
 
 
 def _is_heading(text: str) -> bool:

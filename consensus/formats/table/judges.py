@@ -50,7 +50,7 @@ def find(table: Table, options: Options) -> Iterator[Question]:
         heading for heading in scored if heading in asked or heading.text not in words.DERIVED
     ] or scored
     described = [h for h in table.headings if forms[h] & {"word", "tick"} and not _is_other(h)]
-    attributes = sorted(set(described) - {items, *scored})
+    attributes = sorted(h for h in set(described) - {items, *scored} if not _is_private(table.cells([h])))
     if judges:
         read = functools.partial(_read, items, judges, attributes)
         yield Question(items.text, _LAYOUT, [items, *judges, *attributes], read, weighted=False)
@@ -58,6 +58,10 @@ def find(table: Table, options: Options) -> Iterator[Question]:
 
 def _is_other(heading: Heading) -> bool:
     return heading.is_bookkeeping or heading.text in words.ITEM
+
+
+def _is_private(column: Cells) -> bool:
+    return any(map(PRIVATE.search, [column.headings[0].text, *column.uses()]))
 
 
 def _read(
@@ -81,13 +85,9 @@ def _read(
         scale = scoring.Scale(title, marks.forms, is_score_sheet=True)
         profile = scoring.rankings(names, votes, weights, scale, options, [judge.text for judge in judges])
     columns = {heading.text: cells.column(heading).as_texts() for heading in attributes}
-    columns = {
-        name: values for name, values in columns.items() if not any(map(PRIVATE.search, [name, *values]))
-    }
-    text = f"The judges are {listed([judge.shown for judge in judges], most=20)}."
     if columns:
-        text += f" The candidates' attributes are {listed(list(columns), most=20)}."
-    return Parsed(profile.with_attributes(columns).noting(Note("judges", text)))
+        profile = profile.noting(Note("attributes", f"Read as attributes, not judges: {listed([*columns])}."))
+    return Parsed(profile.with_attributes(columns))
 
 
 def _names(column: Cells) -> list[str]:

@@ -71,6 +71,9 @@ def _read(table: Table, question: Question, options: Options) -> Parsed:
 
 def _ballots(rows: Responses, options: Options) -> Profile:
     uses = rows.cells.uses()
+    if any(folded(text) in words.FORMULA_ERRORS for text in uses):
+        broken = rows.cells.mapped(lambda text: folded(text) in words.FORMULA_ERRORS, np.bool_)
+        raise rows.cells.error(broken, "a formula has failed", "Correct or clear the cell.")
     keys = {folded(text) for text in uses}
     markers = {text: marker for text in uses if (marker := _marker(text, keys))}
     spelt = {text: _TEXT_GUARD.sub("", text) for text in uses if text not in markers}

@@ -123,7 +123,7 @@ def _worksheet(name: str, data: bytes, wanted: str | None) -> Sheet:
         raise InputError(f"the workbook has tables in the sheets {each}", remedy)
     sheet, others = tables[0], [f"'{other.name}'" for other in filled if other is not tables[0]]
     notes = [Note("sheet", f"Read the sheet '{sheet.name}', not {listed(others)}.")] if others else []
-    values, first_line = sheet.to_python(), (sheet.start or (0, 0))[0] + 1
+    values, first_line = sheet.to_python(preserve_errors=True), (sheet.start or (0, 0))[0] + 1
     return Sheet(name, lambda: _texts(values, first_line), digest(data), tuple(notes))
 
 

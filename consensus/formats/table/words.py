@@ -67,6 +67,7 @@ NO_OPINION = frozenset({"no opinion", "don't know"})
 NOBODY = frozenset({"", "-", "–", "—", "n/a", "no preference", "no choice", "(blank)", *NO_OPINION})
 UNDERVOTE = frozenset({"undervote", "under vote", "under", "skipped"})
 OVERVOTE = frozenset({"overvote", "over vote", "over"})
+FORMULA_ERRORS = frozenset({"#div/0!", "#n/a", "#name?", "#null!", "#num!", "#ref!", "#value!", "#spill!"})
 WRITE_IN = re.compile(r"\bwrite[- ]?ins?\b|^uwi$", re.IGNORECASE)
 POOLED_WRITE_IN = re.compile(r"(un\w+ |other )?write[- ]?ins?([- ]?\d+)?|uwi", re.IGNORECASE)
 

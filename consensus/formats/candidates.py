@@ -24,8 +24,8 @@ class CandidatesTable:
             cells = table.cells(table.headings)
             columns = [cells.column(heading).as_texts() for heading in table.headings]
             # Names come first as a rule, but a row number or a reordering may stand before them.
-            matches = [sum(profile.roster.find(cell) is not None for cell in set(c)) for c in columns]
-            key = matches.index(max(matches))
+            has_names = [any(profile.roster.find(cell) is not None for cell in column) for column in columns]
+            key = has_names.index(True) if any(has_names) else 0
             if profile.roster.find(table.headings[key].text) is not None:
                 remedy = "Add a first row that names the columns, such as 'name,gender'."
                 raise InputError("the table has no header", remedy, line=table.line)
@@ -95,9 +95,7 @@ def _rows(
             raise InputError("the row has no name", "Name its candidate, or delete it.", line=lines[row])
         number = roster.find(name)
         first = first_rows.setdefault(folded(name) if number is None else number, row)
-        if first != row and any(
-            folded(values[first]) != folded(values[row]) for values in attributes.values()
-        ):
+        if any(folded(values[first]) != folded(values[row]) for values in attributes.values()):
             problem = f"'{name}' is also on line {lines[first]}"
             raise InputError(problem, "Keep one row for each candidate.", line=lines[row])
     return {

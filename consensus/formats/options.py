@@ -1,9 +1,11 @@
 """What the user says about a file, and what a reader gives back."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from consensus.errors import InputError
+from consensus.names import Roster
 from consensus.profile import Profile
 
 Kind: TypeAlias = Literal["ranked", "approval"]
@@ -55,3 +57,8 @@ class Options(TableOptions):
     def for_tables(self) -> list[str]:
         """The table options that were given, as the command spells them."""
         return [f"--{name.replace('_', '-')}" for name in vars(TableOptions()) if getattr(self, name)]
+
+
+def numbers_in(values: Iterable[str], roster: Roster) -> list[int]:
+    """The positions of the names in a repeatable option, each value of which may be a comma list."""
+    return [roster.number(name) for value in values for name in roster.split(value)]

@@ -9,7 +9,7 @@ from consensus.formats import abc_yaml, abif, blt, cvotes, pabulib, preflib, tab
 from consensus.formats.candidates import CandidatesTable
 from consensus.formats.combining import one_election
 from consensus.formats.kinds import as_asked
-from consensus.formats.options import Best, Kind, Options, Overvote, Parsed, Voters, WriteIns
+from consensus.formats.options import Best, Kind, Options, Overvote, Parsed, Voters, WriteIns, numbers_in
 from consensus.formats.source import FilePath, Source, blamed
 from consensus.formats.table.sheets import Input, Sheet, opened
 from consensus.notes import listed
@@ -79,7 +79,7 @@ def read(
     people = None if candidates is None else CandidatesTable(candidates, profile, encoding, delimiter)
     if people and not declared:
         profile = people.standing(profile)
-    if withdrawn := [name for value in _many(withdraw) for name in profile.roster.split(value)]:
+    if withdrawn := profile.names(numbers_in(_many(withdraw), profile.roster)):
         profile = profile.without(withdrawn)
     return people.describing(profile) if people else profile
 

@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 
 from consensus.errors import InputError
-from consensus.formats.options import Options, Parsed
+from consensus.formats.options import Options, Parsed, numbers_in
 from consensus.formats.privacy import redacted
 from consensus.formats.table import grid, judges, lists, long, ranks, words
 from consensus.formats.table.cells import Table
@@ -56,7 +56,7 @@ def _question(table: Table, options: Options) -> Question:
 
 def _without(headings: list[Heading], ignored: tuple[str, ...]) -> list[Heading]:
     roster = Roster([*dict.fromkeys(name for h in headings for name in (h.text, h.label) if name)], "column")
-    names = {roster.names[roster.number(name)] for value in ignored for name in roster.split(value)}
+    names = {roster.names[number] for number in numbers_in(ignored, roster)}
     if not (kept := [heading for heading in headings if names.isdisjoint([heading.text, heading.label])]):
         raise InputError("every column is ignored", "Leave the ballots out of --ignore.")
     return kept
@@ -92,7 +92,6 @@ def _with_write_ins_settled(profile: Profile, options: Options) -> Profile:
         if names:
             named = np.isin(profile.ballots.entries, profile.roster.numbers(names))
             ballots = np.bincount(profile.ballots.owners[named], minlength=profile.ballots.size) > 0
-            notes.append(
-                Note(code, text.format(counted(profile.weight_of(ballots), "ballot"), listed(names)))
-            )
+            how_many = counted(profile.weight_of(ballots), "ballot")
+            notes.append(Note(code, text.format(how_many, listed(names))))
     return dataclasses.replace(profile.without(skipped) if skipped else profile, notes=tuple(notes))

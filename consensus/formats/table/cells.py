@@ -107,7 +107,7 @@ class Table:
         used = {position for cells in body for position, cell in enumerate(cells) if cell.strip()}
         self.headings = [h for h in self._header.headings if h.text or h.position in used]
         self._loaded: Cells | None = None
-        self._above = {line: cells for line, cells in top}.get(self.line - 1, [])
+        self._above = dict(top).get(self.line - 1, [])
 
     @property
     def doubt(self) -> str:

@@ -39,8 +39,11 @@ def find(table: Table, options: Options) -> Iterator[Question]:
         title = group[0].question or ""
         has_votes = title in words.RANK or any(forms[heading] & {*VOTES, "tick"} for heading in group)
         if has_votes and (group[1:] or not headings[1:]):
-            free_text = [h for h in group if h.label.lower().startswith("other") and "word" in forms[h]]
-            yield Question(title, _LAYOUT, [h for h in group if h not in free_text], _read)
+            yield Question(title, _LAYOUT, [h for h in group if not _is_free_text(h, forms[h])], _read)
+
+
+def _is_free_text(heading: Heading, forms: frozenset[Form]) -> bool:
+    return heading.label.lower().startswith("other") and "word" in forms and not forms & VOTES
 
 
 def find_bare(table: Table, options: Options) -> Iterator[Question]:
@@ -84,13 +87,10 @@ def _read(table: Table, question: Question, options: Options) -> Parsed:
     if scoring.approves(rows.cells, marks, question.title, options):
         return Parsed(scoring.approvals(names, votes, rows.weights).noting(*notes))
 
-    profile = scoring.rankings(
-        names, votes, rows.weights, scoring.Scale(question.title, marks.forms), options
-    )
+    scale = scoring.Scale(question.title, marks.forms)
+    profile = scoring.rankings(names, votes, rows.weights, scale, options)
     if marks.forms & RANKS:
-        notes += rows.note(
-            "skipped-ranks", _skips(marks.values), "{} skipped a rank; the later ones move up."
-        )
+        notes += rows.skipped_ranks(_skips(marks.values))
     if "ordinals" in marks.forms:
         twice = rows.cells.mapped(lambda text: mark(text).form == "ordinals", np.bool_)
         notes += rows.note("repeats", twice, "{} gave a candidate two ranks; the better one counts.")

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 
 from consensus.errors import InputError
-from consensus.formats.options import Options, Parsed
+from consensus.formats.options import Options, Parsed, numbers_in
 from consensus.formats.privacy import PRIVATE, quoted
 from consensus.formats.table import scoring, words
 from consensus.formats.table.cells import Cells, Table
 from consensus.formats.table.grid import VOTES, forms_by_column
 from consensus.formats.table.header import Heading
-from consensus.formats.table.marks import marks_of
+from consensus.formats.table.marks import Form, marks_of
 from consensus.formats.table.questions import Question
 from consensus.names import Roster, folded
 from consensus.notes import Note, listed
@@ -33,31 +33,26 @@ def _is_row_number(heading: Heading) -> bool:
 
 def find(table: Table, options: Options) -> Iterator[Question]:
     forms = forms_by_column(table, table.headings)
-    named = [h for group in (words.ITEM, words.NAME) for h in table.headings if h.text in group]
-    items = next((h for h in (*named, *table.headings) if "word" in forms[h]), table.headings[0])
-    if named and items not in named:  # the candidates go by numbers
-        items = named[0]
-
-    roster = Roster([heading.text for heading in table.headings], "column")
-    asked = {
-        table.headings[roster.number(n)] for value in options.lower_is_better for n in roster.split(value)
-    }
+    items = _items(table.headings, forms)
+    others = [h for h in table.headings if h != items]
+    plain = [h for h in others if not h.is_bookkeeping and h.text not in words.ITEM]
     marks = {*VOTES, "tick"} if options.kind == "approval" else VOTES
-    scored = [
-        h for h in table.headings if h != items and forms[h] & marks and (h in asked or not _is_other(h))
-    ]
-    judges = [
-        heading for heading in scored if heading in asked or heading.text not in words.DERIVED
-    ] or scored
-    described = [h for h in table.headings if forms[h] & {"word", "tick"} and not _is_other(h)]
-    attributes = sorted(h for h in set(described) - {items, *scored} if not _is_private(table.cells([h])))
+    scored = [h for h in plain if forms[h] & marks]
+    # A column that the user calls a judge is one, even if it is headed `Time`.
+    named = Roster([h.text for h in others], "column")
+    asked = {others[number] for number in numbers_in(options.lower_is_better, named)}
+    judges = sorted(asked.union(h for h in scored if h.text not in words.DERIVED)) or scored
+    worded = [h for h in sorted(set(plain) - {*scored, *judges}) if forms[h] & {"word", "tick"}]
+    attributes = [h for h in worded if not _is_private(table.cells([h]))]
     if judges:
         read = functools.partial(_read, items, judges, attributes)
         yield Question(items.text, _LAYOUT, [items, *judges, *attributes], read, weighted=False)
 
 
-def _is_other(heading: Heading) -> bool:
-    return heading.is_bookkeeping or heading.text in words.ITEM
+def _items(headings: list[Heading], forms: dict[Heading, frozenset[Form]]) -> Heading:
+    """The column of the candidates' names: the one headed so, by preference with words in it."""
+    headed = [h for group in (words.ITEM, words.NAME) for h in headings if h.text in group] or headings
+    return next((heading for heading in headed if "word" in forms[heading]), headed[0])
 
 
 def _is_private(column: Cells) -> bool:

@@ -93,7 +93,7 @@ def _ballots(rows: Responses, options: Options) -> Profile:
         *rows.notes,
         *notes,
         *rows.note("overvotes", overvotes, fate),
-        *rows.note("skipped-ranks", skips, "{} skipped a rank; the later ones move up."),
+        *rows.skipped_ranks(skips),
     )
 
 

@@ -32,6 +32,9 @@ class Responses(NamedTuple):
         weight = ratio(int(self.weights.counts[cells.any(axis=1)].sum()), self.weights.scale)
         return [Note(code, text.format(counted(weight, "ballot")))] if weight else []
 
+    def skipped_ranks(self, cells: Flags) -> list[Note]:
+        return self.note("skipped-ranks", cells, "{} skipped a rank; the later ones move up.")
+
 
 def about_rows(headings: Sequence[Heading]) -> list[Heading]:
     """The bookkeeping columns that `responses` reads."""

@@ -9,7 +9,7 @@ import numpy as np
 from consensus._numbers import Floats, Ints
 from consensus.errors import InputError
 from consensus.formats.named import profile_of
-from consensus.formats.options import Best, Options
+from consensus.formats.options import Best, Options, numbers_in
 from consensus.formats.table import words
 from consensus.formats.table.cells import Cells
 from consensus.formats.table.marks import NUMBERS, RANKS, Form, Marks
@@ -80,7 +80,7 @@ def rankings(
     if options.lower_is_better and not judges:
         remedy = "If the voters are the columns, add --voters columns."
         raise InputError("--lower-is-better names a judge's column, and here each row is a voter", remedy)
-    exceptions = [roster.number(name) for value in options.lower_is_better for name in roster.split(value)]
+    exceptions = numbers_in(options.lower_is_better, roster)
     signs[exceptions] = 1.0
     keys = votes.values * signs[votes.voters]
     distinct = np.unique(keys)

@@ -6,6 +6,7 @@ from consensus.errors import InputError
 from consensus.formats.combining import pooled
 from consensus.formats.named import look_alikes
 from consensus.formats.source import Source, blamed
+from consensus.formats.table import words
 from consensus.formats.table.cells import Table
 from consensus.formats.table.sheets import Input, Sheet, opened
 from consensus.names import Roster, folded, suggestion
@@ -30,11 +31,16 @@ class CandidatesTable:
                 remedy = "Add a first row that names the columns, such as 'name,gender'."
                 raise InputError("the table has no header", remedy, line=table.line)
             attributes = _attributes(table, columns, key, cells.lines.tolist())
+            ignored = [name for name in attributes if name in words.NO_ATTRIBUTE]
+            attributes = {name: values for name, values in attributes.items() if name not in ignored}
             self._rows = _rows(columns[key], attributes, cells.lines.tolist(), profile.roster)
         self._attributes = list(attributes)
+        notes = table.notes + [Note("ignored-columns", f"Columns ignored: {listed(ignored)}.")] * bool(
+            ignored
+        )
         self._notes = [
             *source.notes,
-            *(Note(n.code, f"In the candidates table: {n.text}") for n in table.notes),
+            *(Note(code, f"In the candidates table: {text}") for code, text in notes),
         ]
 
     def standing(self, profile: Profile) -> Profile:

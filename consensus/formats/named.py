@@ -59,7 +59,14 @@ def look_alikes(names: Iterable[str]) -> list[Note]:
         " / ".join(group) for key, group in groups.items() if len(group) > 1 and not key.isdigit() and key
     ]
     return (
-        [Note("look-alikes", f"These look alike, but are counted apart: {listed(alike)}.")] if alike else []
+        [
+            Note(
+                "look-alikes",
+                f"These look alike, but are counted apart: {listed([repr(group) for group in alike])}.",
+            )
+        ]
+        if alike
+        else []
     )
 
 

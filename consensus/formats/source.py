@@ -21,7 +21,7 @@ FilePath: TypeAlias = str | os.PathLike[str]
 
 MOST_BYTES = 2**31
 STANDARD_STREAM = "-"
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
 CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around text copied from a chat or a README
 _HEAD = 65536
 

@@ -21,11 +21,17 @@ NAMED = "rank1,rank2\nash,Elm\n"
         "People;\n\nname;gender\n ELM ;M\n;\nash;F\nAsh;f\n",
         "gender\tname\nF\tAsh\nM\tElm\n",
         ",name,gender\n0,Ash,F\n1,Elm,M\n",
+        "id,name,gender,Remarks\n1,Ash,F,checked\n2,Elm,M,\n",
         ",gender\nAsh,F\nElm,M\n",
     ],
 )
 def test_rows_are_matched_by_name(text):
     assert read(DECLARED, candidates=saved(text, "people")).attributes == {"gender": ("F", "M")}
+
+
+def test_values_that_look_alike_get_a_warning():
+    people = saved("name,employer\nAsh,Acme\nElm,Acme.\n", "people")
+    assert "Acme / Acme." in notes(read(DECLARED, candidates=people))["look-alikes"]
 
 
 def test_a_frame_or_a_workbook():

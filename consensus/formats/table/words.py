@@ -51,13 +51,16 @@ WEIGHT = Words("((ballot|vote|voter) )?weights?|count|frequency|number of (ballo
 EMAIL = Words("((your|recipient|voter) )?e mail( address)?|user name")
 STATUS = Words("status|response type|distribution channel")
 FINISHED = Words("finished|date submitted|submit date")
+_COMMENTS = "(any )?(other )?(comments?|notes?|remarks?|feedback)"
+NO_ATTRIBUTE = Words(_COMMENTS, "#|id|index|row|e mail( address)?")
 CLERICAL = Words(
+    _COMMENTS,
     r"#|index( level 0)?|row|id|.*\bid|seed|token|progress|duration( in seconds)?|last page|ballot style",
     f"(voter|respondent|response|collector|ballot|(cast vote )?record|cvr|batch|tabulator|precinct){_NAMED}",
     "((first|last|full|your|recipient first|recipient last) )?name|ip( address)?|(start|user) language",
     r"((start|end|completion|recorded|submission|last modified) )?(date|time|time stamp|date time)",
     "date (started|last action)|(created|submitted|updated) at|location (latitude|longitude)",
-    r"external (data )?reference|custom data \d+|(any )?(other )?(comments?|notes?|remarks?|feedback)",
+    r"external (data )?reference|custom data \d+",
     "zeitstempel|horodateur|marca temporal|carimbo de data hora|tijdstempel",
 )
 

@@ -74,4 +74,5 @@ __all__ = [
     "seq_phragmen",
     "thiele",
     "watch",
+    "write",
 ]

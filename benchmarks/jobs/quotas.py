@@ -9,7 +9,7 @@ from benchmarks.jobs.memory import traced_peak
 
 
 def uneven_groups(size: int, seats: int, values: tuple[int, ...], seed: int = 7) -> tuple[dict, list]:
-    """Overlapping attributes whose groups differ in size, and (attribute, value, least, most) for even seats."""
+    """Attributes whose groups differ in size, and (attribute, value, least, most) for even seats."""
     rng, columns, bounds = np.random.default_rng(seed), {}, []
     for number, count in enumerate(values):
         odds = np.arange(1, count + 1)

@@ -59,7 +59,8 @@ class Contest(Generic[Kind]):
         alike: Callable[[Outcome], Iterable[Outcome]] = lambda outcome: [outcome],
     ) -> Count:
         """Run a sequential rule of about so many steps, and again for the outcomes of other tie-breaks."""
-        recounts = Recounts(lambda choose: ((seating := count(choose)).elected, seating), steps)
+        checks = 0 if self.law is None else 50 * self.law.weights.size
+        recounts = Recounts(lambda choose: ((seating := count(choose)).elected, seating), steps + checks)
         ties = recounts.tied(self.budget, self.all_tied, alike)
         return Count(ties, {"order_elected": self.profile.names(recounts.winners)}, recounts.record)
 
@@ -143,7 +144,8 @@ def _explained(profile: Profile, law: Law, free: Count, count: Count, sitting: N
 
     def reasons(impasses: Mapping[int, Impasse]) -> dict[str, Names]:
         return {
-            profile.candidates[candidate]: law.conflict(*impasse) for candidate, impasse in impasses.items()
+            profile.candidates[candidate]: law.conflict(*impasse, quickly=True)
+            for candidate, impasse in impasses.items()
         }
 
     displaced = {profile.candidates[c]: _displacing(law, plain, c) for c in plain if c not in committee}

@@ -58,7 +58,6 @@ class Law:
         self.most = np.where(
             [row.most is None for _, row in rows], np.maximum(self.most, self.least), self.most
         )
-        self._parts: dict[tuple[str, ...], Law] = {}
 
     @classmethod
     def of(
@@ -104,13 +103,18 @@ class Law:
         flags: Flags = self._completions.can_grow(*self._ranges(elected, others))[self.kinds[others]]
         return flags
 
-    def conflict(self, elected: Collection[int], others: Ints) -> tuple[str, ...]:
-        """A minimal set of quotas that leaves no committee of the elected and some of the others."""
-        for quota in self.quotas:  # usually one quota is the cause, and counting shows it
-            part = self._part([quota])
-            if not part._completions.plausible(*part._ranges(elected, others)):
-                return (quota,)
-        return tuple(minimal(self.quotas, lambda quotas: not self._part(quotas).completes(elected, others)))
+    def conflict(self, elected: Collection[int], others: Ints, *, quickly: bool = False) -> tuple[str, ...]:
+        """A minimal set of quotas that leaves no such committee; `quickly`, one that may not be minimal."""
+        ranges = self._ranges(elected, others)
+
+        def conflicts(quotas: list[str]) -> bool:
+            kept = set(quotas)
+            rows = np.array([quota in kept for quota, _ in self.rows])
+            return self._completions.refuted_by(rows, *ranges, quickly=quickly)
+
+        if quickly and (full := self.weights[list(elected)].sum(axis=0) > self.most).any():
+            return (self.rows[int(full.argmax())][0],)  # the usual cause, and the plainest
+        return tuple(minimal(self.quotas, conflicts) if conflicts(self.quotas) else self.quotas)
 
     def require_possible(self, sitting: Sequence[str]) -> None:
         everyone = np.arange(len(self.weights))
@@ -141,12 +145,6 @@ class Law:
         kinds = int(self.kinds.max()) + 1
         low = np.bincount(self.kinds[list(elected)], minlength=kinds)
         return low, low + np.bincount(self.kinds[others], minlength=kinds)
-
-    def _part(self, quotas: Sequence[str]) -> "Law":
-        if (key := tuple(quotas)) not in self._parts:
-            rows = [(quota, row) for quota, row in self.rows if quota in key]
-            self._parts[key] = Law(rows, len(self.weights), self.seats, self._budget)
-        return self._parts[key]
 
     def _shortage(self) -> dict[str, str]:
         """Reasons that are plain to see, by quota."""

@@ -142,9 +142,7 @@ def _verdicts(verdicts: Mapping[str, Verdict], width: int) -> list[str]:
     lines, told = [], set()
     for name, verdict in verdicts.items():
         reason = str(verdict.witness or "")
-        lines += sentence(
-            f"{AXIOMS[name].title} {words[verdict.holds]} {'The same group shows it.' if reason in told else reason}",
-            width,
-        )
+        said = "The same group shows it." if reason in told else reason
+        lines += sentence(f"{AXIOMS[name].title} {words[verdict.holds]} {said}", width)
         told |= {reason} - {""}
     return lines

@@ -168,20 +168,17 @@ def test_pav_under_quotas_equals_the_plain_program(seed):
     )
 
 
-@pytest.mark.parametrize(
-    "tiers", [{}, {"_MOST_SWAPS": 0}, {"_MOST_SWAPS": 0, "_MOST_NODES": 0}], ids=["all", "search", "program"]
-)
+@pytest.mark.parametrize("nodes", [10**6, 1], ids=["search", "program"])
 @given(data=st.data())
-def test_each_way_to_find_a_completion_is_exact(monkeypatch, tiers, data):
-    for name, value in tiers.items():
-        monkeypatch.setattr(completion, name, value)
+def test_each_way_to_find_a_completion_is_exact(both_forms, monkeypatch, nodes, data):
+    monkeypatch.setattr(completion, "_MOST_NODES", nodes)
     seats, groups = (
         data.draw(st.integers(2, 5)),
-        st.lists(st.integers(0, 1), min_size=8, max_size=8).map(np.array),
+        st.lists(st.sampled_from([0, 0, 0, 1, 1, 1, 2]), min_size=8, max_size=8).map(np.array),
     )
     rows = data.draw(
         st.lists(
-            st.builds(Row, st.none(), groups, st.integers(0, 2), st.integers(1, 3)), min_size=1, max_size=4
+            st.builds(Row, st.none(), groups, st.integers(0, 3), st.integers(1, 5)), min_size=1, max_size=4
         )
     )
     law, order = (

@@ -70,7 +70,10 @@ def test_a_sitting_member_counts_toward_quotas_and_takes_no_seat(profile):
 def test_stv_dooms_and_guards():
     keys = as_json(f"elect {CLUB} --quota 'gender=F >= 1' --quota 'employer <= 1'")
     assert "doomed" in [stage["action"] for stage in keys["stages"]]
-    assert keys["quotas"]["guarded"] == {"Elm": ["gender=F >= 1"]}
+    assert keys["quotas"]["passed_over"]["Birch"] == ["employer <= 1"]
+    votes = cs.RankedProfile.from_orders({("A",): 5, ("B",): 4, ("C",): 4, ("E",): 3, ("D",): 2})
+    result = cs.scottish_stv(votes.with_attributes({"sex": "MMMFM"}), seats=2, quotas="sex=F >= 1")
+    assert (result.stages[1].candidate, result.quotas.guarded) == ("E", {"D": ("sex=F >= 1",)})
     assert (
         len({round(sum(stage["tallies"].values()) + stage["exhausted"], 5) for stage in keys["stages"]}) == 1
     )

@@ -180,18 +180,17 @@ class _Count:
 
 
 def count_by(statute: type[Papers], contest: Contest[RankedProfile]) -> Count:
-    profile, first = contest.profile, list[_Count]()
+    profile, fields, notes = contest.profile, dict[str, object](), list(blank_notes(contest.profile))
 
     def run(choose: Choose) -> Seating:
-        count = _Count(statute(profile, contest.seats), contest, choose)
+        count = _Count(papers := statute(profile, contest.seats), contest, choose)
         count.run()
-        first[:] = first or [count]
+        if not fields:  # later runs only try other tie-breaks
+            fields.update(
+                threshold=ratio(papers.threshold, papers.unit), stages=_Transcript(profile, count.steps)
+            )
+            notes.extend(papers.notes)
         return count.seating
 
     result = contest.in_turn(run, steps=4 * profile.ballots.size + 100 * len(profile.candidates))
-    papers = first[0].papers
-    transcript = {
-        "threshold": ratio(papers.threshold, papers.unit),
-        "stages": _Transcript(profile, first[0].steps),
-    }
-    return result._replace(fields={**result.fields, **transcript}, notes=blank_notes(profile) + papers.notes)
+    return result._replace(fields={**result.fields, **fields}, notes=tuple(notes))

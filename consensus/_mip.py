@@ -44,6 +44,7 @@ def satisfy(problem: Any, budget: Budget) -> dict[str, int] | None:
 def _load(problem: Any, variables: list[Any]) -> Any:
     highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
     highs.silent()
+    highs.setOptionValue("mip_heuristic_run_feasibility_jump", False)  # its set-up dwarfs a small solve
     size, columns = len(variables), {variable.name: column for column, variable in enumerate(variables)}
     highs.addVars(
         size, [variable.lowBound for variable in variables], [variable.upBound for variable in variables]

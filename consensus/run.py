@@ -12,7 +12,7 @@ from consensus.committee.top import top_of
 from consensus.errors import InputError
 from consensus.fair.limits import ParitySpec
 from consensus.fair.ranking import fair_kemeny, made_fair, measured
-from consensus.fair.required import best_satisfying
+from consensus.fair.required import Required
 from consensus.notes import Note, listed
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
 from consensus.quotas import Law, QuotaSpec
@@ -94,8 +94,8 @@ def elect(
                 raise InputError(
                     "--require takes one axiom and a rule that optimises", "Try --rule pav --require ejr."
                 )
-            result = best_satisfying(
-                count, tester.run, tester.title, rules, profile.seats_to_fill(seats), sitting, budget
+            result = Required(count, tester.run, tester.title, budget).best(
+                rules, options.get("gap", 0), sitting
             )
             testers.append(tester)
         if (
@@ -111,7 +111,7 @@ def elect(
         "axioms": list(verdicts),
         "time_limit": time_limit,
     }
-    own = {key: value for key, value in options.items() if key in RULES[name].options}
+    own = {key: value for key, value in ({"gap": 0.0} | options).items() if key in RULES[name].options}
     return dataclasses.replace(result, axioms=verdicts, options={**result.options, **own, **asked})
 
 

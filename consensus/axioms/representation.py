@@ -101,7 +101,7 @@ class _Audit:
             needed = max(1, -(-level * profile.total // len(self._winners)))
             if needed > most:
                 return
-            _add_support(profile.ballots, profile.counts, np.flatnonzero(self._served == level - 1), support)
+            profile.add_support(np.flatnonzero(self._served == level - 1), support)
             if losers := np.flatnonzero((support >= needed) & ~self._elected).tolist():
                 yield _Claim(level, needed, sorted(losers, key=lambda loser: -support[loser]))
 
@@ -134,13 +134,3 @@ def _count_winners(ballots: Ballots, elected: Ints, served: Ints) -> None:
         for entry in range(starts[ballot], starts[ballot + 1]):
             winners += elected[entries[entry]]
         served[ballot] = winners
-
-
-@kernel(
-    steps=lambda ballots, _, voters, *__: len(voters) * (2 + len(ballots.entries) // max(ballots.size, 1))
-)
-def _add_support(ballots: Ballots, counts: Ints, voters: Ints, support: Ints) -> None:
-    starts, entries, _ = ballots
-    for ballot in voters:
-        for entry in range(starts[ballot], starts[ballot + 1]):
-            support[entries[entry]] += counts[ballot]

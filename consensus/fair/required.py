@@ -5,6 +5,7 @@ The rows only ever rule out committees that fail, so the first optimum that pass
 when no committee is left, there is none.
 """
 
+import contextlib
 import dataclasses
 import itertools
 import math
@@ -13,6 +14,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from consensus._numbers import Number
 from consensus.budget import Budget
 from consensus.errors import InfeasibleError, OutOfTimeError
 from consensus.quotas.law import impossible, minimal
@@ -20,64 +22,72 @@ from consensus.quotas.quota import Quota, Requirement, Row
 from consensus.results import Committee, Verdict, Witness
 from consensus.ties import Tied
 
+_ROUGH_GAP = 0.25
+_SOLVE_SHARE = 0.9  # of the time left; the rest is for the tester
 _MOST_NEW_ROWS = 20
 _GRID = 1000  # a row's weights are rounded up to this many parts of its bound, to keep them small
 
 
-def best_satisfying(
-    elect: Callable[..., Committee],
-    test: Callable[..., Verdict],
-    axiom: str,
-    quotas: Sequence[Quota | Requirement],
-    seats: int,
-    sitting: Sequence[str],
-    budget: Budget,
-) -> Committee:
-    rows: list[Row] = []
+class Required:
+    """`elect` runs the rule, and `test` the axiom, whose name is `title`."""
 
-    def search(quotas: Sequence[Quota | Requirement]) -> Committee | None:
+    def __init__(
+        self, elect: Callable[..., Committee], test: Callable[..., Verdict], title: str, budget: Budget
+    ) -> None:
+        self._elect, self._test, self._title, self._budget = elect, test, title, budget
+        self._rows: list[Row] = []
+        self._bounds: list[Number] = []
+
+    def best(self, quotas: Sequence[Quota | Requirement], gap: float, sitting: Sequence[str]) -> Committee:
+        """Quick, rough solves come first. They find most of the rows, and a committee to fall back on."""
+        first = self._elect(quotas=quotas, gap=max(gap, _ROUGH_GAP), time_limit=self._budget.seconds_left / 2)
+        if (rough := self._search(quotas, max(gap, _ROUGH_GAP))) is None:
+            conflict = minimal(quotas, lambda fewer: self._search(fewer, _ROUGH_GAP) is None)
+            raise impossible((*map(str, conflict), self._title), first.seats, sitting, {})
+        with contextlib.suppress(OutOfTimeError):
+            if (exact := self._search(quotas, gap)) and (exact.score or 0) >= (rough.score or 0):
+                return exact
+        bound, ties = min(self._bounds), Tied(rough.ties.outcomes[:1], complete=False)
+        return dataclasses.replace(
+            rough, bound=bound, status="optimal" if bound == rough.score else "bounded", ties=ties
+        )
+
+    def _search(self, quotas: Sequence[Quota | Requirement], gap: float) -> Committee | None:
+        budget = self._budget
         while True:
+            learnt = [Requirement(self._title, self._rows)] if self._rows else []
             try:
-                result = elect(
-                    quotas=[*quotas, *[Requirement(axiom, rows)] * bool(rows)],
-                    time_limit=budget.seconds_left / 2,
+                result = self._elect(
+                    quotas=[*quotas, *learnt], gap=gap, time_limit=budget.seconds_left * _SOLVE_SHARE
                 )
             except InfeasibleError:
                 return None
-            committees = [result.profile.names(outcome) for outcome in result.ties.outcomes]
+            self._bounds.append(result.bound or 0)
+            profile, outcomes = result.profile, result.ties.outcomes
             verdicts = [
-                test(result.profile, committee, time_limit=budget.seconds_left) for committee in committees
+                self._test(profile, profile.names(outcome), time_limit=budget.seconds_left)
+                for outcome in outcomes
             ]
             if all(verdicts):
                 return result
-            if budget.spent or not any(verdict.witness for verdict in verdicts):
-                if verdicts[0]:
-                    return dataclasses.replace(result, ties=Tied(result.ties.outcomes[:1], complete=False))
-                raise OutOfTimeError(
-                    f"time ran out before a committee with {axiom} was found. Raise --time-limit."
-                )
-            failures = zip(verdicts, result.ties.outcomes, strict=True)
-            rows.extend(
-                itertools.islice(
-                    (_row(v.witness, committee) for v, committee in failures if v.witness), _MOST_NEW_ROWS
-                )
+            rows = (
+                _row(verdict.witness, outcome)
+                for verdict, outcome in zip(verdicts, outcomes, strict=True)
+                if verdict.witness
             )
-
-    if result := search(quotas):
-        return result
-    # The axiom alone can always be met. It is named only if the quotas that conflict need it to.
-    conflict = minimal(quotas, lambda fewer: search(fewer) is None)
-    elect(quotas=conflict, time_limit=budget.seconds_left)
-    raise impossible((*map(str, conflict), axiom), seats, sitting, {})
+            if budget.spent or not (new := list(itertools.islice(rows, _MOST_NEW_ROWS))):
+                raise OutOfTimeError(
+                    f"time ran out before a committee with {self._title} was found. Raise --time-limit."
+                )
+            self._rows += new
 
 
 def _row(witness: Witness, committee: Sequence[int]) -> Row:
     """The group stays let down unless new winners are approved by more of it than it could spare."""
-    profile, in_group = witness.profile, np.zeros(witness.profile.ballots.size, np.bool_)
-    in_group[witness.group] = True
-    counts, ballots = profile.counts_for(_GRID) * in_group, profile.ballots
-    needed = int(counts.sum()) - math.ceil(Fraction(witness.level * profile.total, len(committee))) + 1
-    support = np.zeros(len(profile.candidates), counts.dtype)
-    np.add.at(support, ballots.entries, np.repeat(counts, ballots.lengths))
+    profile = witness.profile
+    deserving = math.ceil(Fraction(witness.level * profile.total, len(committee)))
+    needed = int(profile.counts[witness.group].sum()) - deserving + 1
+    support = np.zeros(len(profile.candidates), profile.counts.dtype)
+    profile.add_support(witness.group.astype(np.int64), support)
     support[list(committee)] = 0
-    return Row(None, np.minimum(_GRID, -(-support * _GRID // needed)).astype(np.int64), _GRID)
+    return Row(None, np.array([min(_GRID, -(-count * _GRID // needed)) for count in support.tolist()]), _GRID)

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from consensus._jit import kernel
 from consensus._numbers import Ints, Number
 from consensus.errors import InputError
 from consensus.profile import building
-from consensus.profile.ballots import Cast
+from consensus.profile.ballots import Ballots, Cast
 from consensus.profile.base import Profile
 from consensus.profile.weights import exact_weights
 
@@ -69,16 +70,23 @@ class ApprovalProfile(Profile):
 
     @cached_property
     def approvers(self) -> Approvers:
-        entries = self.ballots.entries
-        sizes = np.bincount(entries, minlength=len(self.candidates))
-        return Approvers([0, *np.cumsum(sizes).tolist()], self.ballots.owners[entries.argsort(kind="stable")])
+        ends, ballots = (
+            np.zeros(len(self.candidates) + 2, np.int64),
+            np.empty(len(self.ballots.entries), np.uint32),
+        )
+        _sort_by_candidate(self.ballots, ends, ballots)
+        return Approvers(ends[:-1].tolist(), ballots)
 
     @cached_property
     def support(self) -> Ints:
         """For each candidate, the sum of `counts` over the ballots that approve them."""
         support = np.zeros(len(self.candidates), self.counts.dtype)
-        np.add.at(support, self.ballots.entries, np.repeat(self.counts, self.ballots.lengths))
+        self.add_support(np.arange(self.ballots.size), support)
         return support
+
+    def add_support(self, ballots: Ints, support: Ints) -> None:
+        """Add the counts of some ballots to the candidates whom they approve."""
+        _add_support(self.ballots, self.counts, ballots, support)
 
     def listed(self, ballots: Iterable[int] | None = None) -> list[tuple[Number, list[str]]]:
         """The distinct ballots, or some of them, as (weight, names): heaviest first, never as cast."""
@@ -87,3 +95,27 @@ class ApprovalProfile(Profile):
         chosen = range(len(spans)) if ballots is None else ballots
         rows = sorted((-counts[ballot], entries[slice(*spans[ballot])]) for ballot in chosen)
         return [(self.votes(-count), list(self.names(approved))) for count, approved in rows]
+
+
+@kernel(
+    steps=lambda ballots, _, voters, *__: len(voters) * (2 + len(ballots.entries) // max(ballots.size, 1))
+)
+def _add_support(ballots: Ballots, counts: Ints, voters: Ints, support: Ints) -> None:
+    starts, entries, _ = ballots
+    for ballot in voters:
+        for entry in range(starts[ballot], starts[ballot + 1]):
+            support[entries[entry]] += counts[ballot]
+
+
+@kernel(steps=lambda ballots, *_: 3 * len(ballots.entries))
+def _sort_by_candidate(ballots: Ballots, ends: Ints, approvers: Ints) -> None:
+    """A counting sort, after which candidate `c`'s ballots run from `ends[c]` to `ends[c + 1]`."""
+    starts, entries, _ = ballots
+    for candidate in entries:
+        ends[candidate + 2] += 1
+    for candidate in range(1, len(ends)):
+        ends[candidate] += ends[candidate - 1]
+    for ballot in range(len(starts) - 1):
+        for candidate in entries[starts[ballot] : starts[ballot + 1]]:
+            approvers[ends[candidate + 1]] = ballot
+            ends[candidate + 1] += 1

@@ -6,7 +6,7 @@ short search, and only then an integer program.
 """
 
 import hashlib
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,8 +14,11 @@ from consensus._numbers import Flags, Ints
 from consensus.budget import Budget
 from consensus.quotas.search import FOUND, NONE, UNKNOWN, Rows, search
 
+Found = TypeVar("Found", Ints, Ints | None)
+
 _MOST_REMEMBERED = 128
-_MOST_NODES = 20_000  # about as long as the integer program takes
+_MOST_NODES = 10_000  # about as long as the integer program takes
+_NODES_PER_KIND = 600  # where one program can settle all the kinds that are left
 _QUICK_NODES = 100
 
 
@@ -23,78 +26,83 @@ class Completions:
     """Counts that add up to `seats`, and put `counts @ weights` between `least` and `most`."""
 
     def __init__(self, weights: Ints, least: Ints, most: Ints, seats: int, budget: Budget) -> None:
-        self._weights, self._least, self._most, self._seats, self._budget = (
-            weights,
-            least,
-            most,
-            seats,
-            budget,
-        )
+        self._weights, self._limits, self._seats, self._budget = weights, (least, most), seats, budget
         self._rows, self._known = Rows.of(weights), np.zeros((0, len(weights)), np.int32)
         self._grown: dict[bytes, Flags] = {}  # a recount asks the same questions until its tie
 
-    def find(self, low: Ints, high: Ints) -> Ints | None:
-        """Any such counts from `low` to `high`."""
-        for counts in self._fitting(low, high):
-            known: Ints = counts
+    def find(self, low: Ints, high: Ints, *, quickly: bool = False) -> Ints | None:
+        """Any such counts from `low` to `high`; `quickly`, it may miss them."""
+        if (fits := self._fits(low, high)).any():
+            known: Ints = self._known[fits.argmax()]
             return known
-        if (found := self._solve(self._least, self._most, low, high)) is not None:
-            self._known = np.concatenate([found[None].astype(np.int32), self._known[: _MOST_REMEMBERED - 1]])
-        return found
+        return self._remember(self._solve(*self._limits, low, high, quickly)[1])
 
     def can_grow(self, low: Ints, high: Ints) -> Flags:
         """The kinds of which some such counts hold more than `low`."""
         if (key := hashlib.sha256(np.r_[low, high].data).digest()) in self._grown:
             return self._grown[key]
-        fitting, high = self._fitting(low, high), high.copy()
-        grows: Flags = (fitting > low).sum(axis=0) > 0
-        self._known = self._known[np.argsort(~self._fits(low, high), kind="stable")]  # the useless go first
-        for kind in np.flatnonzero(~grows & (low < high)).tolist():
+        self._known, high = self._known[self._fits(low, high)], high.copy()
+        grows: Flags = (self._known > low).sum(axis=0) > 0
+        for kind in np.flatnonzero(low < high).tolist():
             if not grows[kind]:
-                if (counts := self.find(low + (np.arange(len(low)) == kind), high)) is None:
+                more = low + (np.arange(len(low)) == kind)
+                ending, counts = search(self._rows, *self._limits, self._seats, more, high, _NODES_PER_KIND)
+                if ending == FOUND:
+                    grows |= self._remember(counts) > low
+                elif ending == NONE:
                     high[kind] = low[kind]
-                else:
-                    grows |= counts > low
+        while (open_ := ~grows & (low < high)).any():
+            if (found := self._by_integer_program(*self._limits, low, high, open_)) is None:
+                break
+            grows |= self._remember(found) > low
         self._grown[key] = grows
         return grows
 
     def refuted_by(self, rows: Flags, low: Ints, high: Ints, *, quickly: bool) -> bool:
         """Whether these rows alone leave no counts; `quickly`, whether a short search proves that."""
-        least, most = (
-            np.where(rows, self._least, 0),
-            np.where(rows, self._most, self._seats * self._rows.largest),
-        )
-        if quickly:
-            return search(self._rows, least, most, self._seats, low, high, _QUICK_NODES)[0] == NONE
-        return self._solve(least, most, low, high) is None
+        least, most = np.where(rows, self._limits, np.outer([0, self._seats], self._rows.largest))
+        return self._solve(least, most, low, high, quickly)[0] == NONE
 
     def _fits(self, low: Ints, high: Ints) -> Flags:
         fits: Flags = ((low > self._known) | (self._known > high)).sum(axis=1) == 0
         return fits
 
-    def _fitting(self, low: Ints, high: Ints) -> Ints:
-        fitting: Ints = self._known[self._fits(low, high)]
-        return fitting
+    def _remember(self, counts: Found) -> Found:
+        if counts is not None:
+            self._known = np.concatenate([counts[None].astype(np.int32), self._known[: _MOST_REMEMBERED - 1]])
+        return counts
 
-    def _solve(self, least: Ints, most: Ints, low: Ints, high: Ints) -> Ints | None:
-        ending, counts = search(self._rows, least, most, self._seats, low, high, _MOST_NODES)
-        if ending == UNKNOWN:
-            return self._by_integer_program(least, most, low, high)
-        return counts if ending == FOUND else None
+    def _solve(
+        self, least: Ints, most: Ints, low: Ints, high: Ints, quickly: bool
+    ) -> tuple[int, Ints | None]:
+        nodes = _QUICK_NODES if quickly else _MOST_NODES
+        ending, counts = search(self._rows, least, most, self._seats, low, high, nodes)
+        if ending == UNKNOWN and not quickly:
+            found = self._by_integer_program(least, most, low, high)
+            return NONE if found is None else FOUND, found
+        return ending, counts if ending == FOUND else None
 
-    def _by_integer_program(self, least: Ints, most: Ints, low: Ints, high: Ints) -> Ints | None:
+    def _by_integer_program(
+        self, least: Ints, most: Ints, low: Ints, high: Ints, raising: Flags | None = None
+    ) -> Ints | None:
+        """With `raising`, the counts must be above `low` for one of those kinds."""
         import pulp
 
         from consensus._mip import satisfy
 
         problem, ranges = pulp.LpProblem("quotas"), enumerate(zip(low.tolist(), high.tolist(), strict=True))
         counts = [problem.add_variable(f"n{kind}", *limits, "Integer") for kind, limits in ranges]
+
+        def total(weights: Ints) -> Any:
+            return pulp.LpAffineExpression(
+                [(counts[kind], int(weights[kind])) for kind in np.flatnonzero(weights)]
+            )
+
         problem += pulp.lpSum(counts) == self._seats
-        for weights, floor, ceiling in zip(
-            self._weights.T.tolist(), least.tolist(), most.tolist(), strict=True
-        ):
-            total: Any = pulp.LpAffineExpression([(n, w) for n, w in zip(counts, weights, strict=True) if w])
-            problem += total >= floor
-            problem += total <= ceiling
+        if raising is not None:
+            problem += total(raising) >= int(low @ raising) + 1
+        for weights, floor, ceiling in zip(self._weights.T, least.tolist(), most.tolist(), strict=True):
+            problem += total(weights) >= floor
+            problem += total(weights) <= ceiling
         values = satisfy(problem, self._budget)
         return None if values is None else np.array([values[count.name] for count in counts])

@@ -85,10 +85,12 @@ class Law:
     def holds(self, committee: Iterable[int]) -> bool:
         return not self.broken_by(committee).any()
 
-    def completion(self, elected: Collection[int], preferred: Ints) -> list[int] | None:
+    def completion(
+        self, elected: Collection[int], preferred: Ints, *, quickly: bool = False
+    ) -> list[int] | None:
         """A lawful committee of the elected and some of the `preferred`, the earlier of each kind first."""
         low, high = self._ranges(elected, preferred)
-        if (counts := self._completions.find(low, high)) is None:
+        if (counts := self._completions.find(low, high, quickly=quickly)) is None:
             return None
         by_kind = preferred[np.argsort(self.kinds[preferred], kind="stable")]
         kinds = self.kinds[by_kind]
@@ -97,6 +99,11 @@ class Law:
 
     def completes(self, elected: Collection[int], others: Ints) -> bool:
         return self._completions.find(*self._ranges(elected, others)) is not None
+
+    def plainly_rules_out(self, elected: Collection[int], others: Ints) -> bool:
+        """Whether a short search proves that there is no completion."""
+        every_row = np.ones(len(self.rows), np.bool_)
+        return self._completions.refuted_by(every_row, *self._ranges(elected, others), quickly=True)
 
     def eligible(self, elected: Collection[int], others: Ints) -> Flags:
         """For each of the others, whether a lawful committee of these people holds them and the elected."""

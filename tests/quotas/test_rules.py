@@ -172,6 +172,7 @@ def test_pav_under_quotas_equals_the_plain_program(seed):
 @given(data=st.data())
 def test_each_way_to_find_a_completion_is_exact(both_forms, monkeypatch, nodes, data):
     monkeypatch.setattr(completion, "_MOST_NODES", nodes)
+    monkeypatch.setattr(completion, "_NODES_PER_KIND", nodes)
     seats, groups = (
         data.draw(st.integers(2, 5)),
         st.lists(st.sampled_from([0, 0, 0, 1, 1, 1, 2]), min_size=8, max_size=8).map(np.array),

@@ -122,19 +122,19 @@ class Node:
         )
 
     def allows(self, taken: Flags, dropped: Flags) -> bool:
-        """Whether `fixing` these would leave any lawful committee."""
+        """Whether `fixing` these may leave a lawful committee."""
         law, elected = self.objective.law, [*self.elected, *self.free[taken].tolist()]
         fits = taken.sum() <= self.seats <= (~dropped).sum()
-        return bool(fits and (not law.rows or law.completes(elected, self.free[~(taken | dropped)])))
+        return bool(fits and not (law.rows and law.plainly_rules_out(elected, self.free[~(taken | dropped)])))
 
     def rounded(self) -> Outcome:
-        """A lawful committee near to the shares."""
+        """A lawful committee near to the shares, or an empty one if none turns up."""
         law, preferred = self.objective.law, self.free[np.argsort(-self.shares, kind="stable")]
         nearest = tuple(sorted([*self.elected, *preferred[: self.seats].tolist()]))
         if law.holds(nearest):
             return nearest
         likely = preferred[: np.count_nonzero(self.shares > _UNLIKELY)]
-        return tuple(law.completion(self.elected, likely) or law.completion(self.elected, preferred) or ())
+        return tuple(law.completion(self.elected, likely, quickly=True) or ())
 
     @property
     def decided(self) -> bool:

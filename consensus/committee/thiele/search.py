@@ -74,7 +74,7 @@ class Search:
                 if self._objective.at_most(node.bound) >= self.best_score:
                     for child in self._split(node, listing=True):
                         self._file(child)
-            elif self._objective.score(first) == self.best_score:
+            elif self._offer(first) == self.best_score:
                 yield first
         yield from sorted(self._best)
 
@@ -87,7 +87,7 @@ class Search:
             ceiling = min(ceiling, objective.at_most(node.bound))
             if ceiling > self.best_score:
                 rounded, self._nodes = node.rounded(), self._nodes + 1
-                swap = self._nodes % _NODES_BETWEEN_SWAPS in (1, 2) and rounded not in self._best
+                swap = rounded and self._nodes % _NODES_BETWEEN_SWAPS in (1, 2) and rounded not in self._best
                 self._offer(objective.improved(rounded, self._budget) if swap else rounded)
             if ceiling > self.best_score and node.bound < objective.as_float(self.best_score) * (1 + _CLOSE):
                 ceiling = min(ceiling, node.exact_bound())
@@ -129,6 +129,9 @@ class Search:
                 yield node.fixing(ins, outs)
 
     def _offer(self, committee: Outcome) -> int:
+        """Returns the committee's score, or less than any if it is no lawful committee."""
+        if not (committee and self._objective.law.holds(committee)):
+            return -1
         score = self._objective.score(committee)
         if score > self.best_score:
             self.best_score, self._best, self._level = score, set(), []

@@ -1,5 +1,7 @@
 """The `consensus` command."""
 
+import gc
+
 import click
 
 from consensus._version import __version__
@@ -35,3 +37,4 @@ def main() -> None:
       2  bad input or usage
       3  time ran out with no outcome or verdict
     """
+    gc.freeze()  # the imports are most of what exists, and collecting them is a tenth of a short run

@@ -94,15 +94,14 @@ class Completions:
         counts = [problem.add_variable(f"n{kind}", *limits, "Integer") for kind, limits in ranges]
 
         def total(weights: Ints) -> Any:
-            return pulp.LpAffineExpression(
-                [(counts[kind], int(weights[kind])) for kind in np.flatnonzero(weights)]
-            )
+            return pulp.lpSum(int(weights[kind]) * counts[kind] for kind in np.flatnonzero(weights))
 
         problem += pulp.lpSum(counts) == self._seats
         if raising is not None:
             problem += total(raising) >= int(low @ raising) + 1
         for weights, floor, ceiling in zip(self._weights.T, least.tolist(), most.tolist(), strict=True):
-            problem += total(weights) >= floor
-            problem += total(weights) <= ceiling
+            if weights.any():  # the search has already judged an empty group
+                problem += (held := total(weights)) >= floor
+                problem += held <= ceiling
         values = satisfy(problem, self._budget)
         return None if values is None else np.array([values[count.name] for count in counts])

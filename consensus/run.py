@@ -11,7 +11,8 @@ from consensus.committee.contest import Options, decide
 from consensus.committee.top import top_of
 from consensus.errors import InputError
 from consensus.fair.limits import ParitySpec
-from consensus.fair.ranking import fair_kemeny, made_fair, measured
+from consensus.fair.ranking import fair_kemeny, made_fair
+from consensus.fair.request import measured
 from consensus.fair.required import Required
 from consensus.notes import Note, listed
 from consensus.profile import ApprovalProfile, Profile, RankedProfile

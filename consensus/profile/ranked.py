@@ -115,7 +115,7 @@ class RankedProfile(Profile):
         if len(self.candidates) > MOST_PAIRED:
             raise InputError(
                 f"comparing every pair of {len(self.candidates):,} candidates would take too much memory",
-                f"The limit is {MOST_PAIRED:,}; borda, stv and ear have none.",
+                f"The limit is {MOST_PAIRED:,}; borda and ear have none.",
             )
         pairs = count_pairs(self.ballots, self.counts, len(self.candidates), self.unranked == "last")
         pairs.flags.writeable = False

@@ -9,12 +9,14 @@ import numpy as np
 from consensus._numbers import Flags, Ints, Number, ratio
 from consensus.committee.contest import Contest, Count
 from consensus.committee.valid import blank_notes
-from consensus.errors import OutOfTimeError
+from consensus.errors import InputError, OutOfTimeError
 from consensus.notes import Note
 from consensus.profile import RankedProfile
 from consensus.quotas import Seating
 from consensus.results import Action, Stage
 from consensus.ties import Choose
+
+_MOST_CANDIDATES = 10_000  # the transcript has a tally for each of them at as many stages
 
 
 class Papers(Protocol):
@@ -147,7 +149,9 @@ class _Count:
 
     def _by_standing(self, among: Flags) -> list[int]:
         """Highest first, and then most favoured first."""
-        return sorted(np.flatnonzero(among).tolist(), key=lambda c: (-self._standing[c], self._favour[c]))
+        members = np.flatnonzero(among)
+        order: list[int] = members[np.lexsort((self._favour[members], -self._standing[members]))].tolist()
+        return order
 
     def _highest(self, among: Flags) -> int:
         return self._choose(
@@ -180,6 +184,10 @@ class _Count:
 
 
 def count_by(statute: type[Papers], contest: Contest[RankedProfile]) -> Count:
+    if len(contest.favoured) > _MOST_CANDIDATES:
+        raise InputError(
+            f"STV takes up to {_MOST_CANDIDATES:,} candidates", "Use --rule ear, which has no limit."
+        )
     profile, fields, notes = contest.profile, dict[str, object](), list(blank_notes(contest.profile))
 
     def run(choose: Choose) -> Seating:

@@ -11,6 +11,7 @@ from consensus._numbers import Ints
 
 _MODULUS, _MULTIPLIER = 2**31 - 1, 48271  # Lehmer's generator, which is the same interpreted and compiled
 _PASSES = 4  # that a descent usually takes
+_LONGEST_DESCENT = 100_000_000  # steps, so that the time limit is seen soon
 _WINDOW = 50  # candidates shaken at a time
 _MOVES_PER_SHAKE = 6
 _MOST_BRED = 400  # candidates; of more, a population works on one stretch
@@ -36,9 +37,9 @@ class Search:
         self.steps = 0
 
     def descend(self, order: Ints) -> Ints:
-        """The order once no move gains."""
+        """The order once no move gains or, if it is very long, after a few passes."""
         order = order.astype(np.uint16)
-        _descend(self._margins, order)
+        _descend(self._margins, order, 1 + _LONGEST_DESCENT // len(order) ** 2)
         self.steps += _PASSES * len(order) ** 2
         return order
 
@@ -84,17 +85,17 @@ class Search:
             ]
 
 
-@kernel(steps=lambda _, order: _PASSES * len(order) ** 2)
-def _descend(margins: Ints, order: Ints) -> int:
+@kernel(steps=lambda _, order, __: _PASSES * len(order) ** 2)
+def _descend(margins: Ints, order: Ints, most_passes: int) -> int:
     """Returns the gain."""
     total = 0
-    while True:
-        gain = 0
+    for _ in range(most_passes):
+        before = total
         for position in range(len(order)):
-            gain += _reinsert(margins, order, position)
-        if not gain:
-            return total
-        total += gain
+            total += _reinsert(margins, order, position)
+        if total == before:
+            break
+    return total
 
 
 def _reinsert(margins: Ints, order: Ints, position: int) -> int:
@@ -136,7 +137,7 @@ def _shake(margins: Ints, order: Ints, trial: Ints, times: int, seed: Ints) -> N
         gain = 0
         for _ in range(_MOVES_PER_SHAKE):
             gain += _move(margins, trial, _draw(seed, size), _draw(seed, size))
-        if gain + _descend(margins, trial) >= 0:
+        if gain + _descend(margins, trial, size) >= 0:
             _copy(trial, order[low : low + size])
 
 

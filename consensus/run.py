@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from consensus.budget import DEFAULT_TIME_LIMIT, Budget
 from consensus.catalog import AXIOMS, COMMITTEE_RULES, RANKING_RULES, RULES, Entry, look_up
 from consensus.committee.contest import Options, decide
-from consensus.committee.top import top_of
+from consensus.committee.top import TopOf
 from consensus.errors import InputError
 from consensus.fair.limits import ParitySpec
 from consensus.fair.ranking import fair_kemeny, made_fair
@@ -90,11 +90,12 @@ def elect(
         if require is None:
             result = count(quotas=rules, time_limit=time_limit)
         else:
-            tester, *others = _testers(profile, require)
-            if others or name not in COMMITTEE_RULES or "gap" not in RULES[name].options:
+            required = _testers(profile, require)
+            if len(required) != 1 or name not in COMMITTEE_RULES or "gap" not in RULES[name].options:
                 raise InputError(
                     "--require takes one axiom and a rule that optimises", "Try --rule pav --require ejr."
                 )
+            tester = required[0]
             result = Required(count, tester.run, tester.title, budget).best(
                 rules, options.get("gap", 0), sitting
             )
@@ -219,7 +220,7 @@ def _top_k(
     all_tied: bool = False,
     **own: Any,
 ) -> Committee:
-    rule = functools.partial(top_of, functools.partial(RANKING_RULES[name].run, **own))
+    rule = TopOf(functools.partial(RANKING_RULES[name].run, **own))
     return decide(
         name,
         RankedProfile.required(profile, name),

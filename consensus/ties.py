@@ -23,8 +23,11 @@ _STEPS_OF_ANY_COUNT = 500
 _FEWEST_RECOUNTS = 3
 
 
-def tie_break_order(roster: Roster, tie_break: TieBreak) -> list[int]:
-    """The candidates, most favoured first: as listed, by a seeded lot, or those named and then the rest."""
+def tie_break_order(roster: Roster, tie_break: TieBreak, absent: Sequence[str] = ()) -> list[int]:
+    """The candidates, most favoured first: as listed, by a seeded lot, or those named and then the rest.
+
+    Names of the `absent`, who have withdrawn or are sitting, are skipped.
+    """
     order = list(range(len(roster.names)))
     if isinstance(tie_break, str):
         method, colon, seed = tie_break.strip().partition(":")
@@ -35,7 +38,8 @@ def tie_break_order(roster: Roster, tie_break: TieBreak) -> list[int]:
                 raise InputError("a random tie-break needs a seed", "Write random:SEED, such as random:7.")
             draw = random.Random(seed).random  # the one method that Python keeps stable across versions
             return sorted(order, key=lambda _: draw())
-    return list(dict.fromkeys([*roster.numbers(tie_break), *order]))
+    named = (Roster([*roster.names, *absent]) if absent else roster).numbers(tie_break)
+    return list(dict.fromkeys([*(number for number in named if number < len(order)), *order]))
 
 
 class Tied(NamedTuple):

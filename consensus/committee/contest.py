@@ -25,6 +25,8 @@ from consensus.ties import Choose, Outcome, Recounts, TieBreak, Tied, distinct, 
 
 Kind = TypeVar("Kind", bound=Profile)
 
+_FEW = 10  # candidates
+
 
 class Count(NamedTuple):
     """The tied committees, the chosen one first, and further fields for the result."""
@@ -86,13 +88,25 @@ def decide(
     seats, quotas = profile.seats_to_fill(options.seats), parsed(options.quotas)
     with Budget(options.time_limit, options.gap or 0) as budget:
         contest = Contest(
-            profile, seats, tie_break_order(profile.roster, options.tie_break), options.all_tied, budget
+            profile,
+            seats,
+            tie_break_order(profile.roster, options.tie_break, absent=list(profile.bystanders)),
+            options.all_tied,
+            budget,
         )
         if quotas or sitting:
             law = Law.of(quotas, profile, seats, sitting, budget)
             law.require_possible(sitting)
             free = rule(dataclasses.replace(contest, budget=budget.share(0.5)))
             count = _under_quotas(dataclasses.replace(contest, law=law), law, rule, free, steady=steady)
+            if count.ties.verdict is None and not steady and len(profile.candidates) <= _FEW:
+                patient = dataclasses.replace(
+                    contest, all_tied=True
+                )  # two outcomes of each count were too few
+                ties = _under_quotas(
+                    dataclasses.replace(patient, law=law), law, rule, rule(patient), steady=False
+                ).ties
+                count = count._replace(ties=take(ties.outcomes, options.all_tied, ties.complete))
             report = _explained(profile, law, free, count, sitting)
         else:
             count, report = rule(contest), None
@@ -116,11 +130,11 @@ def _under_quotas(
     lawful, stands = list(filter(law.holds, free.ties.outcomes)), law.holds(free.ties.outcomes[0])
     if lawful == free.ties.outcomes and (free.ties.complete or (len(lawful) > 1 and not contest.all_tied)):
         return free
+    if stands and free.fields.get("status") == "bounded":
+        return free
     bound = rule(contest)
-    if free.fields.get("status") == "bounded" and not (
-        stands and free.fields["score"] > bound.fields["score"]
-    ):
-        return bound
+    if bound.fields.get("status") == "bounded":
+        return free._replace(ties=Tied(lawful, complete=False)) if stands else bound
     count, others, complete = free if stands else bound, bound.ties.outcomes, bound.ties.complete
     if not steady and (lawful or not free.ties.complete):
         # An outcome of the second count needs a tie-break for which the first is unlawful: try the likeliest.

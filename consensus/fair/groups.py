@@ -69,6 +69,8 @@ class Protected:
         roster = Roster(list(profile.attributes), "attribute")
         typed = [protect] if isinstance(protect, str) else protect or roster.names
         chosen = [roster.names[number] for value in typed for number in roster.numbers(value)]
+        if not chosen:
+            raise InputError("--protect names no attribute", f"The choices are {listed(roster.names)}.")
         columns = {name: profile.attributes[name] for name in chosen}
         for name, values in columns.items():
             if missing := [

@@ -30,6 +30,8 @@ class Limits(NamedTuple):
             attribute = roster.names[roster.number(name)] if named else None
             if given.setdefault(attribute, value) != value:
                 raise InputError(f"there are two parity limits for {attribute or 'all'}", "Give one.")
+        if not given:
+            raise InputError("no parity limit is given", "Give one such as 0.1.")
         general = given.pop(None, None)
         least = general is not None and general.strip().lower() == "min"
         own = {str(attribute): _limit(value) for attribute, value in given.items()}

@@ -34,10 +34,15 @@ def fair_order(parity: Parity, budget: Budget) -> Ints | None:
         return None
     if not parity.windows:
         return np.arange(len(parity.groups))
-    annealer, start = Annealer(parity, None, keep_cells=False, cost_weight=0), shifted(parity)
-    small = len(start) * len(parity.cells.names) <= _MOST_VARIABLES
+    if parity.holds(balanced := _mirrored(parity.cells)):
+        return balanced
+    annealer, starts = (
+        Annealer(parity, None, keep_cells=False, cost_weight=0),
+        itertools.cycle([balanced, shifted(parity)]),
+    )
+    small = len(balanced) * len(parity.cells.names) <= _MOST_VARIABLES
     for sweeps in _SWEEPS if small else itertools.cycle(_SWEEPS):
-        for order in annealer.run(start, sweeps, FORCE):
+        for order in annealer.run(next(starts), sweeps, FORCE):
             if order is not None:
                 return order
             report(Progress("Looking for a fair ranking"))
@@ -85,7 +90,8 @@ def least_limit(protected: Protected, limits: Limits, budget: Budget) -> Least |
 
 def least_window(family: Family) -> Fraction:
     """The least limit for which the family has any window: a bound on its spread."""
-    too_low, enough = Fraction(0), Fraction(1)
+    singles = int((family.sizes == 1).sum())
+    too_low, enough = Fraction(max(0, singles - 1), len(family.labels) - 1), Fraction(1)
     if Windows(family, too_low):
         return too_low
     while Windows(family, enough - _resolution([family])):
@@ -104,6 +110,19 @@ def least_window(family: Family) -> Fraction:
             )
             enough = -min(next(ends)) + max(next(ends))
     return enough
+
+
+def _mirrored(cells: Family) -> Ints:
+    """A nearly even order. Two of a cell at equal distances from the middle win exactly half their pairs.
+
+    A cell of odd size has one left over, and the smaller the cell, the nearer the middle that one goes.
+    """
+    by_cell = np.argsort(cells.labels, kind="stable")
+    left_over = by_cell[np.cumsum(cells.sizes)[cells.sizes % 2 == 1] - 1]
+    paired = by_cell[~np.isin(by_cell, left_over)]
+    outward = left_over[np.argsort(cells.sizes[cells.labels[left_over]], kind="stable")]
+    order: Ints = np.r_[paired[::2], outward[1::2][::-1], outward[::2], paired[1::2][::-1]]
+    return order
 
 
 def _resolution(families: list[Family]) -> Fraction:

@@ -11,6 +11,7 @@ from consensus.fair.offsets import shifted
 from consensus.fair.patterns import fair_order
 from consensus.fair.windows import Parity
 
+_BISECTIONS = 10
 _SWEEPS_PER_CANDIDATE, _MOST_SWEEPS = 3, 100
 
 
@@ -34,9 +35,22 @@ def repaired(parity: Parity, margins: Ints | None, budget: Budget, known: Ints |
         return found
     if (pattern := fair_order(parity, budget) if known is None else known) is None:
         return None
-    order = parity.with_cells_in_order(pattern)
+    order = _toward(start, parity.with_cells_in_order(pattern), parity)
     found = None if margins is None else _last(annealer.run(order, sweeps, POLISH), budget)
     return order if found is None or _cost(margins, found) > _cost(margins, order) else found
+
+
+def _toward(wanted: Ints, fair: Ints, parity: Parity) -> Ints:
+    """A fair blend of two orders, with as much of `wanted` as bisection finds room for."""
+    there, here = np.argsort(wanted), np.argsort(fair)
+    most, least = 1.0, 0.0
+    for _ in range(_BISECTIONS):
+        share = (least + most) / 2
+        if parity.holds(blend := np.argsort(share * there + (1 - share) * here, kind="stable")):
+            fair, least = blend, share
+        else:
+            most = share
+    return fair
 
 
 def _last(orders: Iterable[Ints | None], budget: Budget) -> Ints | None:

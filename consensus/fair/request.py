@@ -1,6 +1,7 @@
 """One request for parity: its limits, the repair of a ranking to meet them, and the reason if none can."""
 
 import dataclasses
+import math
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import NoReturn
@@ -122,6 +123,8 @@ class Request:
         if least:
             kind = "possible" if least.limit == least.bound else "found"
             remedy = f"The least limit {kind} for all is {_exactly(least.limit)}; --parity min uses it."
+        if self.limits.own:
+            remedy += f" Raise or drop the limit for {listed(list(self.limits.own))} as well."
         raise InfeasibleError(f"no ranking meets the parity limit: {cause}. {remedy}", least and least.limit)
 
     def _cause(self, family: Family) -> str:
@@ -141,5 +144,6 @@ class Request:
 
 
 def _exactly(limit: Fraction) -> str:
-    short = figure(limit, 4)
-    return short if Fraction(short) == limit else f"{limit} (about {short})"
+    """With a decimal that is rounded up, so that it can be met if the fraction can."""
+    above = Fraction(math.ceil(limit * 10**4), 10**4)
+    return figure(above) if above == limit else f"{limit} (just under {figure(above)})"

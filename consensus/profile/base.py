@@ -1,6 +1,7 @@
 """What ranked and approval profiles have in common."""
 
 import dataclasses
+import math
 import operator
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -172,7 +173,7 @@ class Profile:
             "voters": json_number(self.voters),
             "notes": [note._asdict() for note in notes],
             "version": __version__,
-            "options": dict(options),
+            "options": {key: None if value == math.inf else value for key, value in options.items()},
             "sha256": self.sha256,
         }
 

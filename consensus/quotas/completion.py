@@ -12,6 +12,7 @@ import numpy as np
 
 from consensus._numbers import Flags, Ints
 from consensus.budget import Budget
+from consensus.errors import OutOfTimeError
 from consensus.quotas.search import FOUND, NONE, UNKNOWN, Rows, search
 
 Found = TypeVar("Found", Ints, Ints | None)
@@ -20,6 +21,7 @@ _MOST_REMEMBERED = 128
 _MOST_NODES = 10_000  # about as long as the integer program takes
 _NODES_PER_KIND = 600  # where one program can settle all the kinds that are left
 _QUICK_NODES = 100
+_FREE_SEARCHES = 100  # so that a small count needs no time at all
 
 
 class Completions:
@@ -28,6 +30,7 @@ class Completions:
     def __init__(self, weights: Ints, least: Ints, most: Ints, seats: int, budget: Budget) -> None:
         self._weights, self._limits, self._seats, self._budget = weights, (least, most), seats, budget
         self._rows, self._known = Rows.of(weights), np.zeros((0, len(weights)), np.int32)
+        self._searches = 0
         self._grown: dict[bytes, Flags] = {}  # a recount asks the same questions until its tie
 
     def find(self, low: Ints, high: Ints, *, quickly: bool = False) -> Ints | None:
@@ -45,6 +48,7 @@ class Completions:
         grows: Flags = (self._known > low).sum(axis=0) > 0
         for kind in np.flatnonzero(low < high).tolist():
             if not grows[kind]:
+                self._check_time()
                 more = low + (np.arange(len(low)) == kind)
                 ending, counts = search(self._rows, *self._limits, self._seats, more, high, _NODES_PER_KIND)
                 if ending == FOUND:
@@ -63,6 +67,11 @@ class Completions:
         least, most = np.where(rows, self._limits, np.outer([0, self._seats], self._rows.largest))
         return self._solve(least, most, low, high, quickly)[0] == NONE
 
+    def _check_time(self) -> None:
+        self._searches += 1
+        if self._searches > _FREE_SEARCHES and self._budget.spent:
+            raise OutOfTimeError("time ran out while the quotas were being tested. Raise --time-limit.")
+
     def _fits(self, low: Ints, high: Ints) -> Flags:
         fits: Flags = ((low > self._known) | (self._known > high)).sum(axis=1) == 0
         return fits
@@ -75,6 +84,8 @@ class Completions:
     def _solve(
         self, least: Ints, most: Ints, low: Ints, high: Ints, quickly: bool
     ) -> tuple[int, Ints | None]:
+        if not quickly:
+            self._check_time()
         nodes = _QUICK_NODES if quickly else _MOST_NODES
         ending, counts = search(self._rows, least, most, self._seats, low, high, nodes)
         if ending == UNKNOWN and not quickly:

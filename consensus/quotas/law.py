@@ -1,5 +1,6 @@
 """The quotas of one election, over its numbered candidates."""
 
+import dataclasses
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from typing import TypeVar
@@ -29,9 +30,10 @@ def with_sitting(profile: AnyProfile, sitting: str | Iterable[str]) -> tuple[Any
     values = [sitting] if isinstance(sitting, str) else sitting
     numbers = roster.numbers(name for value in values for name in roster.split(str(value)))
     standing = profile.names(number for number in numbers if number < len(profile.candidates))
-    return profile.without(standing) if standing else profile, tuple(
-        roster.names[number] for number in numbers
-    )
+    names = tuple(roster.names[number] for number in numbers)
+    note = Note("sitting", f"Sitting, and so not up for election: {listed(names, most=len(names))}.")
+    notes = tuple(dict.fromkeys((*profile.notes, note)))
+    return dataclasses.replace(profile.without(standing) if standing else profile, notes=notes), names
 
 
 def minimal(items: Sequence[Item], conflicts: Callable[[list[Item]], bool]) -> list[Item]:
@@ -155,11 +157,14 @@ class Law:
 
     def _shortage(self) -> dict[str, str]:
         """Reasons that are plain to see, by quota."""
-        return {
-            quota: f"{row.group} has {counted(int(row.weights.sum()), 'candidate')}"
-            for quota, row in self.rows
-            if row.group is not None and row.weights.sum() < row.least
-        }
+        reasons = {}
+        for quota, row in self.rows:
+            if row.most is not None and row.least > row.most >= 0:
+                least, most = row.least + row.sitting, row.most + row.sitting
+                reasons[quota] = f"rounded inward, that is at least {least} and at most {most}"
+            elif row.group is not None and row.weights.sum() < row.least:
+                reasons[quota] = f"{row.group} has {counted(int(row.weights.sum()), 'candidate')}"
+        return reasons
 
 
 def impossible(

@@ -56,6 +56,9 @@ class Quota:
                 f"{self!r} is not a quota", "Give a group, and at_least or at_most as 2 or '40%'."
             )
 
+        if any(_seats(amount, 1) > 1 for amount in amounts if "%" in str(amount)):
+            raise InputError(f"'{self}' has a share over 100%", "Give a share of the seats, or a count.")
+
     @classmethod
     def parse(cls, text: str) -> "Quota":
         match = _QUOTA.fullmatch(text := tidy(text))

@@ -11,7 +11,7 @@ _MOST_CAPPED = 12  # groups of one quota; of more, those with no seat and no nee
 
 def quota_paragraphs(result: CommitteeAudit, width: int) -> list[list[str]]:
     report = result.quotas
-    if report is None:
+    if report is None or not report.groups:
         return []
     sizes = Counter(group.quota for group in report.groups)
     shown = [g for g in report.groups if g.seats or g.least or sizes[g.quota] <= _MOST_CAPPED]

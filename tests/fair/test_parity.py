@@ -1,5 +1,6 @@
 import itertools
 import tracemalloc
+from collections import Counter
 from fractions import Fraction
 
 import numpy as np
@@ -194,6 +195,13 @@ def test_fair_borda_on_many_candidates_builds_no_matrix(limit):
     assert peak < 6000**2
 
 
+def test_many_cells_of_one_person():
+    profile = biased(1200, 3, groups=(2, 20, 30))
+    singles = list(Counter(zip(*profile.attributes.values(), strict=True)).values()).count(1)
+    least = Fraction(singles - 1, 1199)
+    assert cs.fair_borda(profile, parity=least + Fraction(1, 100)).fairness.holds
+
+
 def test_each_attribute_can_have_its_own_limit():
     fairness = as_json(f"rank {PANEL} --parity 0.5 --parity Gender=0")["fairness"]
     assert (fairness["limits"], fairness["arp"]["gender"]) == ({"gender": 0, "region": 0.5}, 0)
@@ -233,6 +241,7 @@ def test_check_exits_1_on_a_broken_limit(tmp_path):
         (f"{PANEL} --parity 10", "from 0 to 1"),
         (f"{PANEL} --parity gendr=0.1", "Did you mean 'gender'?"),
         (f"{PANEL} --parity 0.1 --parity 0.2", "two parity limits"),
+        (f"{PANEL} --parity 0.1 --protect ''", "names no attribute"),
         (f"{PANEL} --rule fair-borda", "--parity"),
         ("elections/panel.soc --parity 0.1", "--candidates"),
     ],

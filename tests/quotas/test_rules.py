@@ -193,3 +193,29 @@ def test_each_way_to_find_a_completion_is_exact(both_forms, monkeypatch, nodes, 
         assert law.eligible(elected, np.array(others)).tolist() == [
             any(c in s for s in committees) for c in others
         ]
+
+
+def test_a_lawful_outcome_stands_even_when_the_search_stops_early():
+    votes = cs.ApprovalProfile.from_sets(
+        {("D",): 1, ("A", "F"): 5, ("F",): 8, ("D", "C", "E"): 4}, candidates="ABCDEF"
+    )
+    votes = votes.with_attributes({"g": "xxxyyy"})
+    assert (
+        cs.pav(votes, seats=4, gap=0.3, quotas="g=x >= 1").committee
+        == cs.pav(votes, seats=4, gap=0.3).committee
+    )
+
+
+def test_a_tie_that_only_the_second_count_shows_is_settled():
+    votes = cs.RankedProfile.from_orders([list("DABC"), list("ACBD"), list("CDA")]).with_attributes(
+        {"h": "qrqr"}
+    )
+    assert cs.scottish_stv(votes, seats=2, quotas="h <= 1").tied is True
+
+
+def test_a_long_count_under_quotas_honours_the_time_limit():
+    rng = np.random.default_rng(0)
+    votes = cs.RankedProfile.from_orders(np.argsort(rng.random((50, 300)), axis=1))
+    votes = votes.with_attributes({name: rng.integers(0, 4, 300).tolist() for name in "abcde"})
+    with pytest.raises(cs.OutOfTimeError):
+        cs.scottish_stv(votes, seats=40, quotas=[f"{name} == 25%" for name in "abcde"], time_limit=0)

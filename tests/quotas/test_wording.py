@@ -43,6 +43,7 @@ def test_what_a_quota_means(profile, quota, groups):
         ("gender=W >= 1", "The choices are F and M"),
         ("gender=F > 1", "is not a quota"),
         ("gender=F >= 0.4", "is not a quota"),
+        ("gender=F >= 150%", "over 100%"),
         ("gender=F >= -1", "is not a quota"),
         ("gender= >= 1", "is not a quota"),
         ("gender=F & >= 1", "is not a quota"),
@@ -93,5 +94,14 @@ def test_exit_codes():
     assert "meets 'gender=F >= 2' and 'gender=M >= 2' together" in conflict.stderr
     assert run(f"check {CLUB} --committee Ash,Cedar --quota 'gender=F >= 1'").exit_code == 1
     assert run(f"check {CLUB} --committee Ash,Birch --quota 'gender=F >= 1'").exit_code == 0
-    for words in ("--rule seq-phragmen --require jr", "--require jr,pjr", "--sitting Nobody"):
+    for words in ("--rule seq-phragmen --require jr", "--require jr,pjr", "--require ''", "--sitting Nobody"):
         assert run(f"elect {BOARD} {words}").exit_code == 2
+
+
+def test_a_share_that_no_whole_number_meets_says_why():
+    assert "at least 2 and at most 1" in run(f"elect {BOARD} --quota 'gender=F == 50%'").stderr
+
+
+def test_a_sitting_member_may_stay_in_the_tie_break():
+    keys = as_json(f"elect {BOARD} --sitting Ash --tie-break Ash,Elm --time-limit inf")
+    assert ([note["code"] for note in keys["notes"]], keys["options"]["time_limit"]) == (["sitting"], None)

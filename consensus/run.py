@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from consensus.budget import DEFAULT_TIME_LIMIT, Budget
@@ -73,48 +73,25 @@ def elect(
     >>> elect(ApprovalProfile.from_sets([{"Ash"}, {"Ash", "Elm"}]), seats=1, axioms="jr").axioms["jr"].holds
     True
     """
-    name, testers, rules = (
-        _rule(rule or _default_rule(profile), options).name,
-        _testers(profile, axioms),
-        parsed(quotas),
-    )
+    entry = _rule(rule or _default_rule(profile), options)
+    testers, given = _testers(profile, axioms), parsed(quotas)
     profile, sitting = with_sitting(profile, sitting)
-    count = functools.partial(
-        COMMITTEE_RULES[name].run if name in COMMITTEE_RULES else functools.partial(_top_k, name),
-        profile,
-        seats=seats,
-        sitting=sitting,
-        **options,
-    )
+    count = functools.partial(_committee_rule(entry.name), profile, seats=seats, sitting=sitting, **options)
     with Budget(time_limit) as budget:
         if require is None:
-            result = count(quotas=rules, time_limit=time_limit)
+            result = count(quotas=given, time_limit=time_limit)
         else:
-            required = _testers(profile, require)
-            if len(required) != 1 or name not in COMMITTEE_RULES or "gap" not in RULES[name].options:
-                raise InputError(
-                    "--require takes one axiom and a rule that optimises", "Try --rule pav --require ejr."
-                )
-            tester = required[0]
-            result = Required(count, tester.run, tester.title, budget).best(
-                rules, options.get("gap", 0), sitting
-            )
-            testers.append(tester)
-        if (
-            result.quotas
-            and result.quotas.without_quotas != result.committee
-            and isinstance(profile, ApprovalProfile)
-        ):
+            testers.append(tester := _required_tester(profile, require, entry))
+            search = Required(count, tester.run, tester.title, budget)
+            result = search.best(given, options.get("gap", 0), sitting)
+        changed = result.quotas is not None and result.quotas.without_quotas != result.committee
+        if changed and isinstance(profile, ApprovalProfile):
             testers = _testers(profile, _SHOWN_WHEN_QUOTAS_BIND) + testers
         verdicts = _verdicts(profile, result.committee, dict.fromkeys(testers), budget)
-    asked = {
-        "quotas": list(map(str, rules)),
-        "require": require,
-        "axioms": list(verdicts),
-        "time_limit": time_limit,
-    }
-    own = {key: value for key, value in ({"gap": 0.0} | options).items() if key in RULES[name].options}
-    return dataclasses.replace(result, axioms=verdicts, options={**result.options, **own, **asked})
+    asked = {key: value for key, value in ({"gap": 0.0} | options).items() if key in entry.options}
+    asked |= {"quotas": list(map(str, given)), "require": require}
+    asked |= {"axioms": list(verdicts), "time_limit": time_limit}
+    return dataclasses.replace(result, axioms=verdicts, options={**result.options, **asked})
 
 
 def check_committee(
@@ -137,10 +114,8 @@ def check_committee(
             f"no axiom judges a committee by {profile.kind} ballots", "Check a --quota or a --ranking."
         )
     with Budget(time_limit) as budget:
-        verdicts, law = (
-            _verdicts(profile, members, testers, budget),
-            Law.of(rules, profile, len(members), sitting, budget),
-        )
+        law = Law.of(rules, profile, len(members), sitting, budget)
+        verdicts = _verdicts(profile, members, testers, budget)
     return CommitteeAudit(
         profile=profile,
         options={
@@ -206,6 +181,19 @@ def _rule(name: str, options: Iterable[str]) -> Entry[Ranking | Committee]:
         if option not in rule.options + _FOR_ANY_RULE:
             raise InputError(f"{rule.name} has no option '{option}'", f"It takes {listed(rule.options)}.")
     return rule
+
+
+def _committee_rule(name: str) -> Callable[..., Committee]:
+    return COMMITTEE_RULES[name].run if name in COMMITTEE_RULES else functools.partial(_top_k, name)
+
+
+def _required_tester(profile: Profile, axiom: str, rule: Entry[Ranking | Committee]) -> Entry[Verdict]:
+    testers = _testers(profile, axiom)
+    if len(testers) != 1 or rule.name not in COMMITTEE_RULES or "gap" not in rule.options:
+        raise InputError(
+            "--require takes one axiom and a rule that optimises", "Try --rule pav --require ejr."
+        )
+    return testers[0]
 
 
 def _top_k(

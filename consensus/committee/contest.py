@@ -87,26 +87,18 @@ def decide(
     profile, sitting = with_sitting(profile, options.sitting)
     seats, quotas = profile.seats_to_fill(options.seats), parsed(options.quotas)
     with Budget(options.time_limit, options.gap or 0) as budget:
-        contest = Contest(
-            profile,
-            seats,
-            tie_break_order(profile.roster, options.tie_break, absent=list(profile.bystanders)),
-            options.all_tied,
-            budget,
-        )
+        favoured = tie_break_order(profile.roster, options.tie_break, absent=list(profile.bystanders))
+        contest = Contest(profile, seats, favoured, options.all_tied, budget)
         if quotas or sitting:
             law = Law.of(quotas, profile, seats, sitting, budget)
             law.require_possible(sitting)
             free = rule(dataclasses.replace(contest, budget=budget.share(0.5)))
-            count = _under_quotas(dataclasses.replace(contest, law=law), law, rule, free, steady=steady)
-            if count.ties.verdict is None and not steady and len(profile.candidates) <= _FEW:
-                patient = dataclasses.replace(
-                    contest, all_tied=True
-                )  # two outcomes of each count were too few
-                ties = _under_quotas(
-                    dataclasses.replace(patient, law=law), law, rule, rule(patient), steady=False
-                ).ties
-                count = count._replace(ties=take(ties.outcomes, options.all_tied, ties.complete))
+            count = _under_quotas(contest, law, rule, free, steady=steady)
+            if count.ties.verdict is None and not steady and len(favoured) <= _FEW:
+                # Two outcomes of each count were too few to settle it.
+                patient = dataclasses.replace(contest, all_tied=True)
+                outcomes, complete = _under_quotas(patient, law, rule, rule(patient), steady=False).ties
+                count = count._replace(ties=take(outcomes, options.all_tied, complete))
             report = _explained(profile, law, free, count, sitting)
         else:
             count, report = rule(contest), None
@@ -132,7 +124,7 @@ def _under_quotas(
         return free
     if stands and free.fields.get("status") == "bounded":
         return free
-    bound = rule(contest)
+    bound = rule(dataclasses.replace(contest, law=law))
     if bound.fields.get("status") == "bounded":
         return free._replace(ties=Tied(lawful, complete=False)) if stands else bound
     count, others, complete = free if stands else bound, bound.ties.outcomes, bound.ties.complete
@@ -141,8 +133,9 @@ def _under_quotas(
         def confirmed(committee: Outcome) -> bool:
             favoured = list(dict.fromkeys([*committee, *contest.favoured]))
             again = dataclasses.replace(contest, favoured=favoured, all_tied=False)
-            first = rule(dataclasses.replace(again, law=None)).ties.outcomes[0]
-            return not law.holds(first) and rule(again).ties.outcomes[0] == committee
+            if law.holds(rule(again).ties.outcomes[0]):
+                return False
+            return rule(dataclasses.replace(again, law=law)).ties.outcomes[0] == committee
 
         doubtful = [other for other in others if other not in [count.ties.outcomes[0], *lawful]]
         others = [other for other in doubtful if not contest.budget.spent and confirmed(other)]

@@ -37,3 +37,8 @@ def listed(names: Sequence[str], most: int = 8) -> str:
     """
     shown = [*names[: most - 1], f"{len(names) - most + 1:,} others"] if len(names) > most else names
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def quoted(texts: Sequence[str]) -> str:
+    """All the texts, each in quotes, as running text."""
+    return listed([f"'{text}'" for text in texts], most=len(texts))

@@ -2,9 +2,9 @@
 
 import click
 
-from consensus.cli.options import _together
+from consensus.cli.options import together
 
-parity = _together(
+parity = together(
     click.option(
         "--parity",
         multiple=True,
@@ -15,7 +15,7 @@ parity = _together(
         "--protect", multiple=True, metavar="COLUMN", help="The attributes that count.  [default: all]"
     ),
 )
-quotas = _together(
+quotas = together(
     click.option(
         "--quota",
         "quotas",

@@ -15,7 +15,7 @@ from consensus.profile.ranked import Unranked
 Command: TypeAlias = Callable[..., Any]
 
 
-def _together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
     return lambda command: functools.reduce(
         lambda inner, decorate: decorate(inner), reversed(decorators), command
     )
@@ -43,7 +43,7 @@ time_limit = click.option(
     metavar="SECONDS",
     help=f"Then, or on Ctrl-C, give the best so far.  [default: {DEFAULT_TIME_LIMIT:g}]",
 )
-deciding = _together(
+deciding = together(
     click.option(
         "--tie-break",
         default="order",
@@ -102,4 +102,4 @@ def reads_election(command: Command) -> Command:
     files = click.argument(
         "files", nargs=-1, required=True, metavar="FILE...", type=click.Path(readable=False)
     )
-    return _together(files, as_json, *_READING.values())(run)
+    return together(files, as_json, *_READING.values())(run)

@@ -76,7 +76,8 @@ class Annealer:
         parity, order, best = self._parity, start.astype(np.uint32), start.astype(np.uint32)
         wins, prices = parity.wins(order), np.zeros(len(parity.pairs)) if prices is None else prices
         energies, costs = np.empty(2 * schedule.reach + 1), np.array([0, np.inf])
-        heat, stiffness = (np.geomspace(*ends, sweeps).tolist() for ends in schedule[:2])
+        heat = np.geomspace(*schedule.temperatures, sweeps).tolist()
+        stiffness = np.geomspace(*schedule.penalties, sweeps).tolist()
         for temperature, weight in zip(heat, stiffness, strict=True):
             shifts, least_cost = prices / weight, costs[1]
             penalty = _Penalty(wins, *self._windows(wins + shifts, choices), shifts, np.zeros(len(wins)))

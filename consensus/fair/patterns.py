@@ -104,11 +104,9 @@ def least_window(family: Family) -> Fraction:
                 return too_low
         else:
             narrowest = ((windows.most / family.pairs).max(axis=1) - windows.lows).argmin()
-            ends = (
-                map(Fraction, end[narrowest].tolist(), family.pairs.tolist())
-                for end in (windows.least, windows.most)
-            )
-            enough = -min(next(ends)) + max(next(ends))
+            pairs = family.pairs.tolist()
+            lowest = min(map(Fraction, windows.least[narrowest].tolist(), pairs))
+            enough = max(map(Fraction, windows.most[narrowest].tolist(), pairs)) - lowest
     return enough
 
 
@@ -165,8 +163,7 @@ def _by_integer_program(parity: Parity, budget: Budget) -> Ints | None:
     if (values := satisfy(problem, budget)) is None:
         return None
     pattern = np.argmax([[values[variable.name] for variable in row] for row in holds], axis=0)
-    order = np.empty(size, np.int64)
-    order[np.argsort(pattern, kind="stable")] = np.argsort(parity.cells.labels, kind="stable")
+    order = parity.filling(pattern)
     if not parity.holds(order):
         raise OutOfTimeError(
             "the limit is too close to the least possible one to decide. Raise --parity a little."

@@ -33,9 +33,9 @@ def repaired(parity: Parity, margins: Ints | None, budget: Budget, known: Ints |
         found = _last(annealer.run(start, sweeps, THOROUGH), budget)
     if found is not None:
         return found
-    if (pattern := fair_order(parity, budget) if known is None else known) is None:
+    if (fair := fair_order(parity, budget) if known is None else known) is None:
         return None
-    order = _toward(start, parity.with_cells_in_order(pattern), parity)
+    order = _toward(start, parity.filling(parity.cells.labels[fair]), parity)
     found = None if margins is None else _last(annealer.run(order, sweeps, POLISH), budget)
     return order if found is None or _cost(margins, found) > _cost(margins, order) else found
 

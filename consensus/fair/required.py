@@ -14,7 +14,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from consensus._numbers import Number
 from consensus.budget import Budget
 from consensus.errors import InfeasibleError, OutOfTimeError
 from consensus.quotas.law import impossible, minimal
@@ -36,18 +35,18 @@ class Required:
     ) -> None:
         self._elect, self._test, self._title, self._budget = elect, test, title, budget
         self._rows: list[Row] = []
-        self._bounds: list[Number] = []
+        self._solved: list[Committee] = []
 
     def best(self, quotas: Sequence[Quota | Requirement], gap: float, sitting: Sequence[str]) -> Committee:
         """Quick, rough solves come first. They find most of the rows, and a committee to fall back on."""
-        first = self._elect(quotas=quotas, gap=max(gap, _ROUGH_GAP), time_limit=self._budget.seconds_left / 2)
         if (rough := self._search(quotas, max(gap, _ROUGH_GAP))) is None:
             conflict = minimal(quotas, lambda fewer: self._search(fewer, _ROUGH_GAP) is None)
-            raise impossible((*map(str, conflict), self._title), first.seats, sitting, {})
+            raise impossible((*map(str, conflict), self._title), self._solved[0].seats, sitting, {})
         with contextlib.suppress(OutOfTimeError):
             if (exact := self._search(quotas, gap)) and (exact.score or 0) >= (rough.score or 0):
                 return exact
-        bound, ties = min(self._bounds), Tied(rough.ties.outcomes[:1], complete=False)
+        bound = min(result.bound or 0 for result in self._solved)
+        ties = Tied(rough.ties.outcomes[:1], complete=False)
         return dataclasses.replace(
             rough, bound=bound, status="optimal" if bound == rough.score else "bounded", ties=ties
         )
@@ -61,8 +60,10 @@ class Required:
                     quotas=[*quotas, *learnt], gap=gap, time_limit=budget.seconds_left * _SOLVE_SHARE
                 )
             except InfeasibleError:
+                if not learnt:  # the quotas conflict by themselves, as the error says
+                    raise
                 return None
-            self._bounds.append(result.bound or 0)
+            self._solved.append(result)
             profile, outcomes = result.profile, result.ties.outcomes
             verdicts = [
                 self._test(profile, profile.names(outcome), time_limit=budget.seconds_left)

@@ -106,13 +106,11 @@ class Parity:
     def holds(self, order: Ints) -> bool:
         return all(each.family.spread(order) <= each.limit for each in self.windows)
 
-    def with_cells_in_order(self, order: Ints) -> Ints:
-        """The same pattern of cells, with each cell's candidates in the order of their numbers."""
-        result = np.empty_like(order)
-        result[np.argsort(self.cells.labels[order], kind="stable")] = np.argsort(
-            self.cells.labels, kind="stable"
-        )
-        return result
+    def filling(self, pattern: Ints) -> Ints:
+        """The order with these cells at its positions, each cell's candidates going by their numbers."""
+        order = np.empty(len(pattern), np.int64)
+        order[np.argsort(pattern, kind="stable")] = np.argsort(self.cells.labels, kind="stable")
+        return order
 
 
 def _lows(pair_counts: list[int], limit: Fraction, most: int) -> tuple[list[tuple[int, int]], Fraction]:

@@ -11,7 +11,7 @@ from consensus._numbers import Flags, Ints
 from consensus.budget import Budget
 from consensus.errors import InfeasibleError, OutOfTimeError
 from consensus.names import Roster
-from consensus.notes import Note, counted, listed
+from consensus.notes import Note, counted, listed, quoted
 from consensus.profile import Profile
 from consensus.quotas.completion import Completions
 from consensus.quotas.quota import Quota, QuotaSpec, Requirement, Row, parsed
@@ -54,12 +54,8 @@ class Law:
         self.rows, self.seats, self._budget = rows, seats, budget
         self.weights: Ints = np.array([row.weights for _, row in rows], np.int64).reshape(-1, size).T
         self.least = np.array([row.least for _, row in rows], np.int64)
-        self.most = np.array(
-            [row.weights.sum() if row.most is None else row.most for _, row in rows], np.int64
-        )
-        self.most = np.where(
-            [row.most is None for _, row in rows], np.maximum(self.most, self.least), self.most
-        )
+        ceilings = [max(row.weights.sum(), row.least) if row.most is None else row.most for _, row in rows]
+        self.most = np.array(ceilings, np.int64)
 
     @classmethod
     def of(
@@ -170,12 +166,11 @@ class Law:
 def impossible(
     conflict: tuple[str, ...], seats: int, sitting: Sequence[str], reasons: dict[str, str]
 ) -> InfeasibleError:
-    quotas = listed([f"'{quota}'" for quota in conflict], most=len(conflict))
     beside = f", with {listed(sitting)} sitting," if sitting else ""
     why = " together" if len(conflict) > 1 else f": {reasons[conflict[0]]}" if conflict[0] in reasons else ""
     remedy = f"Relax {'one of them' if len(conflict) > 1 else 'it'}, or change the seats."
     return InfeasibleError(
-        f"no committee of {seats}{beside} meets {quotas}{why}. {remedy}", conflict=conflict
+        f"no committee of {seats}{beside} meets {quoted(conflict)}{why}. {remedy}", conflict=conflict
     )
 
 

@@ -39,12 +39,10 @@ class Seating:
 
     def guards(self, candidate: int) -> bool:
         """Whether every lawful committee that is left holds the candidate."""
-        if self.law is None or candidate in self.guarded:
-            return self.law is not None
-        if not self.law.completes(
-            *(without := self._electing(candidate)._replace(elected=tuple(self.elected)))
-        ):
-            self.guarded[candidate] = without
+        if self.law is not None and candidate not in self.guarded:
+            without = Impasse(tuple(self.elected), self._besides(candidate))
+            if not self.law.completes(*without):
+                self.guarded[candidate] = without
         return candidate in self.guarded
 
     def doom(self) -> Flags:
@@ -56,8 +54,12 @@ class Seating:
         return before & ~self.standing
 
     def _electing(self, candidate: int) -> Impasse:
-        others = np.flatnonzero(self.standing)
-        return Impasse((*self.elected, candidate), others[others != candidate])
+        return Impasse((*self.elected, candidate), self._besides(candidate))
+
+    def _besides(self, candidate: int) -> Ints:
+        standing = np.flatnonzero(self.standing)
+        others: Ints = standing[standing != candidate]
+        return others
 
     def _pass_over(self, candidates: list[int]) -> None:
         self.passed_over |= {candidate: self._electing(candidate) for candidate in candidates}

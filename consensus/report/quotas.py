@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from consensus.notes import figure, listed
+from consensus.notes import figure, listed, quoted
 from consensus.report.layout import sentence, table
 from consensus.results import CommitteeAudit, GroupSeats, Names
 
@@ -35,7 +35,7 @@ def quota_paragraphs(result: CommitteeAudit, width: int) -> list[list[str]]:
         for name, quotas in causes.items():
             by_cause.setdefault(quotas, []).append(name)
         facts += [
-            f"{what} because of {_quoted(quotas)}: {listed(names, most=20)}."
+            f"{what} because of {quoted(quotas)}: {listed(names, most=20)}."
             for quotas, names in by_cause.items()
         ]
     return [
@@ -43,10 +43,6 @@ def quota_paragraphs(result: CommitteeAudit, width: int) -> list[list[str]]:
         table(rows, "<><<"),
         [line for fact in facts for line in sentence(fact, width)],
     ]
-
-
-def _quoted(quotas: Names) -> str:
-    return listed([f"'{quota}'" for quota in quotas], most=len(quotas))
 
 
 def _bounds(group: GroupSeats) -> str:

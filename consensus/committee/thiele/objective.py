@@ -34,11 +34,8 @@ class Objective:
         self.law = Law(rows, len(favoured), seats, contest.budget)
         self.row_scales = np.maximum(1, self.law.weights.max(axis=0, initial=0))
         self.seats, self.size, self.counts = seats, len(favoured), profile.counts
-        self._favoured, self._ranks, self._clones = (
-            favoured,
-            np.argsort(favoured),
-            Clones(profile, favoured, law),
-        )
+        self._favoured, self._ranks = favoured, contest.favour
+        self._clones = Clones(profile, favoured, law)
         self.starts = ballots.starts.copy()
         self.entries = self._ranks.astype(ballots.entries.dtype)[ballots.entries]
         self.weights = profile.counts.astype(float)

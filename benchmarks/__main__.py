@@ -86,7 +86,9 @@ def main() -> int:
     )
     parser.add_argument("--corpus", type=Path, help="the real elections; see docs/benchmarks.md")
     parser.add_argument("--peers", type=Path, default=HERE / ".peers", help="the peers' environment")
+    parser.add_argument("--cpu", action="store_true", help="measure processor time, for a busy machine")
     options = parser.parse_args()
+    clock = "cpu" if options.cpu else "wall"
     if options.corpus:
         os.environ["CONSENSUS_CORPUS"] = str(options.corpus.resolve())
 
@@ -98,10 +100,12 @@ def main() -> int:
             if not re.search(options.pattern, f"{name}: {job.name}", re.IGNORECASE):
                 continue
             address = [module.__name__, str(index)]
-            if (ours := measure(job.ours, [*address, "ours"], options.peers.resolve())) is None:
+            if (ours := measure(job.ours, [*address, "ours", clock], options.peers.resolve())) is None:
                 print(f"| {job.name} | skipped: needs --corpus | | | |", flush=True)
                 continue
-            other = job.against and measure(job.against, [*address, "against"], options.peers.resolve())
+            other = job.against and measure(
+                job.against, [*address, "against", clock], options.peers.resolve()
+            )
             against = f"{job.against.label or job.against.peer}: {other}" if other else ""
             ratio = other.seconds / ours.seconds if other else 0
             shown = (

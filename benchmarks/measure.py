@@ -6,6 +6,7 @@ import json
 import resource
 import sys
 import time
+from collections.abc import Callable
 
 from benchmarks.job import NoCorpusError, Side
 
@@ -13,15 +14,21 @@ _WARM_SECONDS, _TIMED_SECONDS = 1.0, 1.0
 _SLOW = 3.0  # a peer's first run of this length stands, since warming up would change little
 
 
-def best_time(side: Side) -> tuple[float, object]:
+def cpu_seconds() -> float:
+    """What this process and its finished children have used, which other programs' load hardly changes."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def best_time(side: Side, clock: Callable[[], float]) -> tuple[float, object]:
     work = side.prepare()
     print("ready", flush=True)
 
     def timed() -> tuple[float, object]:
-        start = time.perf_counter()
+        start = clock()
         with contextlib.redirect_stdout(sys.stderr):
             answer = work()
-        return time.perf_counter() - start, answer
+        return clock() - start, answer
 
     def repeat_for(seconds: float) -> list[tuple[float, object]]:
         runs = [timed()]
@@ -36,10 +43,10 @@ def best_time(side: Side) -> tuple[float, object]:
     return min(repeat_for(_TIMED_SECONDS), key=lambda run: run[0])
 
 
-def main(module: str, index: str, which: str) -> None:
+def main(module: str, index: str, which: str, clock: str) -> None:
     side = getattr(importlib.import_module(module).JOBS[int(index)], which)
     try:
-        seconds, answer = best_time(side)
+        seconds, answer = best_time(side, cpu_seconds if clock == "cpu" else time.perf_counter)
     except NoCorpusError:
         print(json.dumps(None))
         return

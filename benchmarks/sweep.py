@@ -20,8 +20,8 @@ from typing import NamedTuple
 import numpy as np
 
 import consensus as cs
-from consensus.catalog import AXIOMS, RANKING_RULES, RULES
 from consensus.cli import main as command
+from consensus.run.catalog import AXIOMS, RANKING_RULES, RULES
 from consensus.study import generate
 
 SEATS, TIME_LIMIT = 8, 2

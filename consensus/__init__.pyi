@@ -1,11 +1,9 @@
-from ._version import __version__
 from .axioms.core import check_core, check_fjr
 from .axioms.efficiency import check_pareto
 from .axioms.perfect import check_perfect_representation
 from .axioms.priceable import check_priceability
 from .axioms.representation import check_ejr, check_ejr_plus, check_jr, check_pjr
 from .axioms.solid import check_hare_psc, check_psc, check_strict_psc, check_weak_hare_psc, check_weak_psc
-from .budget import Progress, interruptible, watch
 from .committee.assignment.maximin import maximin_support
 from .committee.assignment.monroe import borda_cc, borda_monroe, monroe
 from .committee.assignment.phragmen import leximax_phragmen, max_phragmen, var_phragmen
@@ -17,12 +15,15 @@ from .committee.scores import av, bloc, k_borda, net_sav, sav, sntv
 from .committee.stv import droop_stv, hare_stv, meek_stv, scottish_stv
 from .committee.thiele import cc, geometric, lex_cc, pav, slav, thiele
 from .committee.thiele.sequential import ls_pav, revseq_pav, seq_cc, seq_pav, seq_slav
-from .errors import ConsensusError, InfeasibleError, InputError, OutOfTimeError
-from .fair.ranking import fair_borda, fair_copeland, fair_kemeny, fair_schulze
+from .core.deadline import interruptible
+from .core.errors import ConsensusError, InfeasibleError, InputError, OutOfTimeError
+from .core.progress import Progress, watch
+from .core.version import __version__
 from .formats import read, write
+from .groups import Quota
+from .parity.ranking import fair_borda, fair_copeland, fair_kemeny, fair_schulze
 from .profile import ApprovalProfile, Profile, RankedProfile
 from .profile.majority import condorcet_winner, majority_graph, smith_set
-from .quotas import Quota
 from .ranking.borda import borda
 from .ranking.copeland import copeland
 from .ranking.kemeny import kemeny

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from consensus._jit import Kernel
+from consensus.core.jit import Kernel
 
 settings.register_profile(
     "quick",

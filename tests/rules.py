@@ -1,7 +1,7 @@
 """Every rule in the catalog, by a name that can be run."""
 
 import consensus as cs
-from consensus.catalog import RANKING_RULES, RULES, look_up
+from consensus.run.catalog import RANKING_RULES, RULES, look_up
 
 RULE_NAMES = [rule.example if name == "thiele" else name for name, rule in RULES.items()]
 

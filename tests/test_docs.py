@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from consensus.catalog import AXIOMS, RULES
+from consensus.run.catalog import AXIOMS, RULES
 from tests.cli import ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import consensus as cs
-from consensus.catalog import AXIOMS
+from consensus.run.catalog import AXIOMS
 from tests.rules import RULE_NAMES, entry
 
 every_rule = pytest.mark.parametrize("rule", RULE_NAMES)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from consensus import testing
-from consensus.catalog import AXIOMS, COMMITTEE_RULES, RANKING_RULES, RULES
+from consensus.run.catalog import AXIOMS, COMMITTEE_RULES, RANKING_RULES, RULES
 from tests import elections
 from tests.cli import ROOT
 from tests.reference import axioms

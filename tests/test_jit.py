@@ -11,12 +11,12 @@ import numpy as np
 import pytest
 
 import consensus as cs
-from consensus._jit import Kernel
+from consensus.core.jit import Kernel
 
 ROOT = Path(__file__).parents[1]
 MODULE = """
 import numpy as np
-from consensus._jit import IMPORT_STEPS, kernel
+from consensus.core.jit import IMPORT_STEPS, kernel
 
 @kernel(steps=lambda _: IMPORT_STEPS)
 def double(values):

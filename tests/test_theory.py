@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import consensus as cs
 from consensus import testing
-from consensus.catalog import RANKING_RULES
+from consensus.run.catalog import RANKING_RULES
 from tests import elections
 from tests.elections import all_numbers, numbers
 from tests.rules import RULE_NAMES, by_name, entry

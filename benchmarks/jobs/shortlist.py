@@ -57,7 +57,7 @@ def aif360_detconstsort(size: int, k: int) -> Work:
 
 
 def our_ndkl(size: int) -> Work:
-    from consensus.fair.audit import ndkl
+    from consensus.auditing.exposure import ndkl
 
     scores, attributes = biased(size)
     order, groups = np.argsort(-scores), attributes["region"]

@@ -5,11 +5,12 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Flags, Ints
-from consensus.budget import Budget, Progress, report
-from consensus.errors import InputError, OutOfTimeError
-from consensus.notes import counted, listed
+from consensus.core.deadline import Deadline
+from consensus.core.errors import InputError, OutOfTimeError
+from consensus.core.jit import kernel
+from consensus.core.notes import counted, listed
+from consensus.core.numbers import Flags, Ints
+from consensus.core.progress import Progress, report
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
 from consensus.profile.ballots import Ballots
 from consensus.results import Verdict, Witness
@@ -84,15 +85,15 @@ class ApprovalAudit(Audit[ApprovalProfile]):
 class Watch:
     """Counts the steps of one tester, and ends it when time is up."""
 
-    def __init__(self, budget: Budget) -> None:
-        self._budget, self._steps = budget, 0
+    def __init__(self, deadline: Deadline) -> None:
+        self._deadline, self._steps = deadline, 0
 
     def spend(self, steps: int) -> None:
         self._steps += steps
         if self._steps > _STEPS_BETWEEN_CHECKS:
             self._steps = 0
             report(Progress("Looking for a group that is let down"))
-            if self._budget.spent:
+            if self._deadline.passed:
                 raise OutOfTimeError
 
 

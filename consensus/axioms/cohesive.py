@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from consensus._numbers import Flags, Ints
 from consensus.axioms.audit import Watch
+from consensus.core.numbers import Flags, Ints
 from consensus.profile import ApprovalProfile
 
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus._numbers import Ints, rounding_error
 from consensus.axioms.audit import ApprovalAudit, Watch
-from consensus.budget import DEFAULT_TIME_LIMIT, Budget
-from consensus.errors import InputError, OutOfTimeError
-from consensus.notes import counted
+from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
+from consensus.core.errors import InputError, OutOfTimeError
+from consensus.core.notes import counted
+from consensus.core.numbers import Ints, rounding_error
 from consensus.profile import Profile
 from consensus.results import Verdict
 
@@ -33,9 +33,9 @@ def check_core(
     if size is not None and not (str(size).isascii() and str(size).isdigit() and str(size).strip("0")):
         raise InputError(f"the size of a set cannot be '{size}'", "Give a whole number from 1, as in core:2.")
     audit = _Audit(profile, committee, "core")
-    with Budget(time_limit) as budget:
+    with Deadline(time_limit) as deadline:
         try:
-            found = audit.affordable_set(audit.served + 1, int(size or len(audit.winners)), Watch(budget))
+            found = audit.affordable_set(audit.served + 1, int(size or len(audit.winners)), Watch(deadline))
         except OutOfTimeError:
             return audit.verdict(None)
     if found is None:
@@ -55,8 +55,8 @@ def check_fjr(
     """FJR fails if voters weighing |T|·n/k all approve at least β of some set T, and fewer than β winners."""
     audit = _Audit(profile, committee, "fjr")
     seats = len(audit.winners)
-    with Budget(time_limit) as budget:
-        watch = Watch(budget)
+    with Deadline(time_limit) as deadline:
+        watch = Watch(deadline)
         for level in range(1, min(seats, profile.ballots.longest) + 1):
             try:
                 found = audit.affordable_set(np.where(audit.served < level, level, seats + 1), seats, watch)

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from consensus._numbers import Ints
 from consensus.axioms.audit import ApprovalAudit, Watch
-from consensus.budget import DEFAULT_TIME_LIMIT, Budget
-from consensus.errors import OutOfTimeError
+from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
+from consensus.core.errors import OutOfTimeError
+from consensus.core.numbers import Ints
+from consensus.groups import QuotaSystem
+from consensus.groups.quota import Row
 from consensus.profile import Profile
-from consensus.quotas import Law
-from consensus.quotas.quota import Row
 from consensus.results import Verdict
 
 _NEW_ROWS = 24
@@ -26,9 +26,9 @@ def check_pareto(
     Electing Elm in place of Ash gives 1 voter more winners, and no one fewer.
     """
     audit = ApprovalAudit(profile, committee, "pareto")
-    with Budget(time_limit) as budget:
+    with Deadline(time_limit) as deadline:
         try:
-            better = _dominating(audit, budget)
+            better = _dominating(audit, deadline)
         except OutOfTimeError:
             return audit.verdict(None)
     if better is None:
@@ -41,7 +41,7 @@ def check_pareto(
     )
 
 
-def _dominating(audit: ApprovalAudit, budget: Budget) -> list[int] | None:
+def _dominating(audit: ApprovalAudit, deadline: Deadline) -> list[int] | None:
     """Each ballot is a quota: as many winners as now. Only those that some attempt breaks are stated."""
     ballots, size, seats = audit.profile.ballots, len(audit.elected), len(audit.winners)
     popularity = np.bincount(ballots.entries, minlength=size)
@@ -50,7 +50,7 @@ def _dominating(audit: ApprovalAudit, budget: Budget) -> list[int] | None:
         ballots.entries[np.repeat(spare == 0, ballots.lengths)]
     ).tolist()  # by a fully served voter
     others = np.setdiff1d(np.arange(size), needed)
-    by_popularity, watch = others[np.argsort(-popularity[others], kind="stable")], Watch(budget)
+    by_popularity, watch = others[np.argsort(-popularity[others], kind="stable")], Watch(deadline)
     rows = [("", Row(None, popularity, int(popularity[audit.winners].sum()) + 1))]
 
     def row(ballot: int) -> Row:
@@ -59,7 +59,7 @@ def _dominating(audit: ApprovalAudit, budget: Budget) -> list[int] | None:
         )
         return Row(None, approved, int(audit.served[ballot]))
 
-    while attempt := Law(rows, size, seats, budget).completion(needed, by_popularity):
+    while attempt := QuotaSystem(rows, size, seats, deadline).completion(needed, by_popularity):
         watch.spend(2000)
         worse_off = np.flatnonzero(audit.approved_among(attempt) < audit.served)
         if not len(worse_off):

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from consensus._numbers import Flags, Ints
 from consensus.axioms.audit import ApprovalAudit
-from consensus.notes import counted
+from consensus.core.notes import counted
+from consensus.core.numbers import Flags, Ints
 from consensus.profile import Profile
 from consensus.results import Verdict
 

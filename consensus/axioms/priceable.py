@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus._numbers import Floats, Ints, rounding_error
 from consensus.axioms.audit import ApprovalAudit, Watch
 from consensus.axioms.simplex import maximise_first
-from consensus.budget import DEFAULT_TIME_LIMIT, Budget
-from consensus.errors import OutOfTimeError
+from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
+from consensus.core.errors import OutOfTimeError
+from consensus.core.numbers import Floats, Ints, rounding_error
 from consensus.profile import Profile
 from consensus.results import Verdict
 
@@ -47,9 +47,9 @@ def check_priceability(
             f"No one would pay for {audit.named(unpaid)}, and someone would for {audit.named(passed_over)}."
         )
         return audit.fails(1, passed_over, np.flatnonzero(audit.approved_among(passed_over)), text)
-    with Budget(time_limit) as budget:
+    with Deadline(time_limit) as deadline:
         try:
-            richer = _losers_left_too_much(audit, losers, budget)
+            richer = _losers_left_too_much(audit, losers, deadline)
         except OutOfTimeError:
             return audit.verdict(None)
     if not richer:
@@ -59,9 +59,9 @@ def check_priceability(
     return audit.fails(1, richer, np.flatnonzero(audit.approved_among(richer)), text)
 
 
-def _losers_left_too_much(audit: ApprovalAudit, losers: Ints, budget: Budget) -> list[int]:
+def _losers_left_too_much(audit: ApprovalAudit, losers: Ints, deadline: Deadline) -> list[int]:
     """Losers of whom some always keep too much; none if the committee is priceable."""
-    profile, watch = audit.profile, Watch(budget)
+    profile, watch = audit.profile, Watch(deadline)
     ballots, weights = profile.ballots, profile.counts.astype(float)
     kept, watched = profile.support.astype(float), list[int]()
     doubtful = losers
@@ -70,7 +70,7 @@ def _losers_left_too_much(audit: ApprovalAudit, losers: Ints, budget: Budget) ->
             np.argsort(-kept[doubtful], kind="stable")[: max(_NEW_LOSERS, len(watched) // 2)]
         ].tolist()
         program = _Program(audit, watched)
-        outcome = program.by_levelling() or (None if program.cells <= _TINY else program.in_floats(budget))
+        outcome = program.by_levelling() or (None if program.cells <= _TINY else program.in_floats(deadline))
         left, culprits = outcome or program.exactly(watch)
         if left is None:
             return [watched[index] for index in culprits]
@@ -111,13 +111,13 @@ class _Program:
         rows = np.zeros((len(self._limits), len(self._payers) + 2), object)
         row_numbers, columns, factors = self._terms(self._weights.astype(object))
         rows[row_numbers, columns] = factors
-        (price, budget, *payments), prices = maximise_first(rows, self._limits, watch)
+        (price, money, *payments), prices = maximise_first(rows, self._limits, watch)
         if price < 1:
             return _Outcome(None, [i for i in range(self._wants.shape[1]) if prices[len(self._weights) + i]])
         spent = np.zeros(len(self._weights), object)
         np.add.at(spent, self._payers, np.array(payments, object))
         return _Outcome(
-            ((budget * self._weights.astype(object) - spent) / (price * self._weights.astype(object))).astype(
+            ((money * self._weights.astype(object) - spent) / (price * self._weights.astype(object))).astype(
                 float
             ),
             [],
@@ -131,10 +131,10 @@ class _Program:
             payments *= self._shares[self._payers] / np.bincount(self._payers, payments)[self._payers]
         return self._confirm_payments(payments)
 
-    def in_floats(self, budget: Budget) -> _Outcome | None:
+    def in_floats(self, deadline: Deadline) -> _Outcome | None:
         import pulp
 
-        from consensus._mip import optimise
+        from consensus.core.solver import optimise
 
         problem = pulp.LpProblem("prices", pulp.LpMaximize)
         variables = [problem.add_variable(f"x{column}", 0) for column in range(len(self._payers) + 2)]
@@ -144,7 +144,7 @@ class _Program:
         problem += 1 * variables[0]
         for row, limit in zip(terms, self._limits, strict=True):
             problem += pulp.lpSum(row) <= limit
-        if (solution := optimise(problem, budget)) is None:
+        if (solution := optimise(problem, deadline)) is None:
             return None
         price, _, *payments = (max(0.0, solution.values[variable.name]) for variable in variables)
         if price > 1:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus._numbers import Ints
 from consensus.axioms.audit import ApprovalAudit, Watch
 from consensus.axioms.cohesive import Groups
-from consensus.budget import DEFAULT_TIME_LIMIT, Budget
-from consensus.errors import OutOfTimeError
-from consensus.notes import counted
+from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
+from consensus.core.errors import OutOfTimeError
+from consensus.core.notes import counted
+from consensus.core.numbers import Ints
 from consensus.profile import Profile
 from consensus.results import Verdict
 
@@ -67,8 +67,8 @@ class _Audit(ApprovalAudit):
     def by_cohesive_group(self, time_limit: float | None, *, together: bool) -> Verdict:
         """A cohesive group that is let down agrees on some loser, so only EJR+'s claims need a search."""
         lengths = self.profile.ballots.lengths
-        with Budget(time_limit) as budget:
-            watch = Watch(budget)
+        with Deadline(time_limit) as deadline:
+            watch = Watch(deadline)
             for level, needed, losers in self._claims(len(self.winners)):
                 for tried, loser in enumerate(losers):
                     voters = self._let_down(loser, level)

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from consensus._numbers import Ints
 from consensus.axioms.audit import Watch
+from consensus.core.numbers import Ints
 
 
 def maximise_first(rows: Ints, limits: list[int], watch: Watch) -> tuple[list[Fraction], list[Fraction]]:

@@ -6,10 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Flags, Ints, Number
 from consensus.axioms.audit import Audit
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.jit import kernel
+from consensus.core.numbers import Flags, Ints, Number
 from consensus.profile import Profile, RankedProfile
 from consensus.profile.ballots import Ballots
 from consensus.profile.weights import parse_setting

@@ -5,7 +5,7 @@ import importlib
 
 import click
 
-from consensus._version import __version__
+from consensus.core.version import __version__
 
 _COMMANDS = ["rank", "elect", "shortlist", "check", "compare", "info", "convert", "generate", "rules"]
 

@@ -7,11 +7,12 @@ import click
 
 from consensus import run
 from consensus.cli.constraints import attention, parity, prefixes, quotas, scored_columns, scored_file
-from consensus.cli.options import reads_files, time_limit
+from consensus.cli.options import time_limit
 from consensus.cli.output import OUT_OF_TIME, VIOLATION, Output
 from consensus.cli.publishing import publishing
+from consensus.cli.reading import reads_files
 from consensus.cli.rule_options import axioms
-from consensus.errors import InputError
+from consensus.core.errors import InputError
 from consensus.formats import read, read_ranking
 from consensus.profile import Profile
 

@@ -4,15 +4,15 @@ from typing import Any
 import click
 
 from consensus import study
-from consensus.catalog import RULES
 from consensus.cli.constraints import parity, quotas
-from consensus.cli.options import reads_files
 from consensus.cli.output import Output
 from consensus.cli.publishing import publishing
+from consensus.cli.reading import reads_files
 from consensus.cli.rule_options import axioms, completing, deciding
 from consensus.cli.study_options import Asked, parallel
 from consensus.formats import read
 from consensus.report.kinds import Shown
+from consensus.run.catalog import RULES
 
 
 @click.command()

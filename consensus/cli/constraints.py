@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
+from consensus.auditing.exposure import DEFAULT_ATTENTION
 from consensus.cli.options import together
-from consensus.errors import InputError
-from consensus.fair.audit import DEFAULT_ATTENTION
-from consensus.notes import listed
+from consensus.core.errors import InputError
+from consensus.core.notes import listed
 
 _FOR_SCORES = ("best", "candidates", "sheet", "encoding", "delimiter")  # of the options for reading
 

@@ -3,9 +3,9 @@ import sys
 
 import click
 
-from consensus.cli.options import reads_election
 from consensus.cli.output import Output, echo
-from consensus.errors import InputError
+from consensus.cli.reading import reads_election
+from consensus.core.errors import InputError
 from consensus.formats.source import STANDARD_STREAM
 from consensus.formats.writing import FORMATS, rendered, write
 from consensus.profile import Profile

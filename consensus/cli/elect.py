@@ -3,14 +3,14 @@ from typing import Any
 import click
 
 from consensus import run
-from consensus.catalog import RULES
 from consensus.cli.constraints import quotas
-from consensus.cli.options import reads_election
 from consensus.cli.output import Output
 from consensus.cli.publishing import publishing
+from consensus.cli.reading import reads_election
 from consensus.cli.rule_options import axioms, completing, deciding
 from consensus.cli.study_options import Asked, parallel, resampling
 from consensus.profile import Profile
+from consensus.run.catalog import RULES
 
 
 @click.command()

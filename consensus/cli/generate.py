@@ -7,17 +7,17 @@ from typing import Any, get_args
 import click
 
 from consensus import study
-from consensus.budget import Progress, report
 from consensus.cli.options import as_json, given, together
 from consensus.cli.output import running
 from consensus.cli.publishing import check_writable, save
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import folded
+from consensus.core.notes import Note, counted
+from consensus.core.progress import Progress, report
 from consensus.formats import write
 from consensus.formats.options import Kind
 from consensus.formats.writing import FORMATS
-from consensus.names import folded
-from consensus.notes import Note, counted
-from consensus.profile import Profile
+from consensus.profile import Candidates, Profile
 from consensus.report.layout import page, sentence
 from consensus.report.outcomes import basis
 from consensus.report.spreadsheet import csv_bytes, csv_text
@@ -96,7 +96,9 @@ def generate(
         notes = list[Note]()
         for number, (seed, path) in enumerate(zip(seeds, paths, strict=True)):
             report(Progress(f"Writing {number + 1:,} of {counted(len(paths), 'file')}"))
-            profile = dataclasses.replace(draw(seed=seed) if number else first, attributes={})
+            profile = dataclasses.replace(
+                draw(seed=seed) if number else first, nominees=Candidates(first.candidates)
+            )
             notes += (note for note in write(profile, path, to=to, overwrite=True) if note not in notes)
         for path in table:
             save(path, csv_bytes(csv_text(_people(first))))

@@ -1,7 +1,7 @@
 import click
 
-from consensus.cli.options import reads_election
 from consensus.cli.output import Output
+from consensus.cli.reading import reads_election
 from consensus.profile import Profile
 from consensus.report.election import election_as_dict, election_as_text
 

@@ -12,10 +12,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from consensus.budget import Progress, interruptible, watch
 from consensus.cli.publishing import Publication
-from consensus.errors import ConsensusError, InfeasibleError, InputError, OutOfTimeError
-from consensus.notes import significant
+from consensus.core.deadline import interruptible
+from consensus.core.errors import ConsensusError, InfeasibleError, InputError, OutOfTimeError
+from consensus.core.notes import significant
+from consensus.core.options import as_flags
+from consensus.core.progress import Progress, watch
 from consensus.report.kinds import Shown
 from consensus.report.layout import harmless
 from consensus.report.text import as_text
@@ -101,8 +103,12 @@ def running(as_json: bool, reading: Mapping[str, object]) -> Iterator[Output]:
     output = Output(as_json, reading)
     try:
         try:
-            output.publication.check()
-            with interruptible(), watch(output.progress if sys.stderr.isatty() else lambda _: None):
+            with (
+                as_flags(),
+                interruptible(),
+                watch(output.progress if sys.stderr.isatty() else lambda _: None),
+            ):
+                output.publication.check()
                 yield output
         finally:
             output.end_progress()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
 from consensus.formats.source import STANDARD_STREAM, blamed
 from consensus.formats.writing import replace_file
 from consensus.report.html import as_html, is_page

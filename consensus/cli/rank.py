@@ -3,15 +3,15 @@ from typing import Any
 import click
 
 from consensus import run
-from consensus.catalog import RANKING_RULES
 from consensus.cli.constraints import parity
-from consensus.cli.options import reads_files
 from consensus.cli.output import Output
 from consensus.cli.publishing import publishing
+from consensus.cli.reading import reads_files
 from consensus.cli.rule_options import completing, deciding
 from consensus.cli.study_options import Asked, frontier, parallel, resampling, top
 from consensus.formats import read
-from consensus.profile import Profile
+from consensus.profile import Election
+from consensus.run.catalog import RANKING_RULES
 
 
 @click.command()
@@ -47,7 +47,7 @@ def rank(files: tuple[str, ...], reading: dict[str, Any], output: Output, rule: 
         from consensus.study import read_shards
 
         with asked.executor() as executor:
-            profile: Profile = read_shards(files, executor=executor, **reading)
+            profile: Election = read_shards(files, executor=executor, **reading)
     else:
         profile = read(files, **reading)
     output.result(*asked.outcome_and_studies(profile, lambda: run.rank(profile, rule, **options)))

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 
 import click
 
-from consensus.catalog import AXIOMS
 from consensus.cli.options import time_limit, together
+from consensus.run.catalog import AXIOMS
 
 
 def _share(_: click.Context, __: click.Parameter, text: str) -> float:

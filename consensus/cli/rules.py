@@ -2,10 +2,10 @@ import json
 
 import click
 
-from consensus._version import __version__
-from consensus.catalog import AXIOMS, COMMITTEE_RULES, RANKING_RULES, SHORTLIST_RULES
 from consensus.cli.options import as_json
+from consensus.core.version import __version__
 from consensus.report.layout import page, table
+from consensus.run.catalog import AXIOMS, COMMITTEE_RULES, RANKING_RULES, SHORTLIST_RULES
 
 _SECTIONS = {
     "ranking": ("Ranking rules (with `elect`, each takes its top k):", RANKING_RULES),

@@ -3,16 +3,17 @@ from typing import Any, get_args
 import click
 
 from consensus import run
-from consensus.catalog import SHORTLIST_RULES
 from consensus.cli.constraints import attention, prefixes, protect, scored_columns, scored_file
-from consensus.cli.options import reads_files, time_limit
+from consensus.cli.options import time_limit
 from consensus.cli.output import Output
 from consensus.cli.publishing import publishing
+from consensus.cli.reading import reads_files
 from consensus.cli.rule_options import completing
-from consensus.fair.shortlist.exposure import Exposure
-from consensus.fair.shortlist.leximin import Igf
 from consensus.formats import read
 from consensus.run import shortlists
+from consensus.run.catalog import SHORTLIST_RULES
+from consensus.shortlisting.exposure import Exposure
+from consensus.shortlisting.leximin import Igf
 
 
 @click.command()

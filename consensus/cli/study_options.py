@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from consensus.cli.options import together
-from consensus.errors import ConsensusError, InputError
-from consensus.notes import Note
-from consensus.profile import Profile
+from consensus.core.errors import ConsensusError, InputError
+from consensus.core.notes import Note
+from consensus.profile import Input
 from consensus.results import Committee, Ranking, Result
 
 if TYPE_CHECKING:
@@ -57,12 +57,12 @@ class Asked:
         with study.workers(self.sharing.get("workers"), scheduler=self.sharing.get("scheduler")) as executor:
             yield executor
 
-    def outcome_and_studies(self, profile: Profile, count: Callable[[], Ranking | Committee]) -> list[Result]:
+    def outcome_and_studies(self, profile: Input, count: Callable[[], Ranking | Committee]) -> list[Result]:
         """Whatever would stop a study is found before the count."""
         if not (self.stability or self._frontier):
             return [count()]
         from consensus import study
-        from consensus.study.stability import check_sampling
+        from consensus.study.resampling import check_sampling
 
         check_sampling(profile, **self._sampling)
         if self._frontier and not profile.attributes:

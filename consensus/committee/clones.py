@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import Any, Self
 
-from consensus._numbers import Ints
 from consensus.committee.contest import Contest
+from consensus.core.numbers import Ints
+from consensus.core.ties import Outcome, joined
 from consensus.profile import ApprovalProfile
-from consensus.ties import Outcome, joined
 
 
 class Clones:
@@ -18,7 +18,7 @@ class Clones:
 
     def __init__(self, contest: Contest[Any], totals: Ints, columns: Callable[[int], Ints]) -> None:
         self._totals, self._columns = totals.tolist(), columns
-        self._kinds = [0] * len(totals) if contest.law is None else contest.law.kinds.tolist()
+        self._kinds = [0] * len(totals) if contest.quotas is None else contest.quotas.kinds.tolist()
         self._groups: dict[int, Outcome] = {}
         self._alike: dict[tuple[int, int], list[int]] = {}
         for candidate in contest.favoured:

@@ -9,19 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Flags, Ints, Number, rounding_error
-from consensus.budget import DEFAULT_TIME_LIMIT
 from consensus.committee.contest import Contest, Count, Options, decide
 from consensus.committee.valid import blank_notes
-from consensus.errors import InputError
-from consensus.notes import counted, figure
+from consensus.core.deadline import DEFAULT_TIME_LIMIT
+from consensus.core.errors import InputError
+from consensus.core.jit import kernel
+from consensus.core.notes import counted, figure
+from consensus.core.numbers import Flags, Ints, Number, rounding_error
+from consensus.core.ties import Choose, TieBreak
+from consensus.groups import QuotaSpec, Seating
 from consensus.profile import Profile, RankedProfile
 from consensus.profile.ballots import Ballots
 from consensus.profile.weights import parse_setting
-from consensus.quotas import QuotaSpec, Seating
 from consensus.results import Committee
-from consensus.ties import Choose, TieBreak
 
 
 def ear(

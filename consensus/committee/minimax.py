@@ -5,7 +5,6 @@ import math
 
 import numpy as np
 
-from consensus._numbers import Number
 from consensus.committee.contest import Contest, Count
 from consensus.committee.rule import optimising
 from consensus.committee.search import proof
@@ -13,8 +12,9 @@ from consensus.committee.search.bottleneck import Bottleneck
 from consensus.committee.search.exhaustive import best_of_few
 from consensus.committee.thiele.objective import Satisfaction
 from consensus.committee.thiele.worths import equal, in_whole_numbers
+from consensus.core.numbers import Number
+from consensus.core.ties import Outcome
 from consensus.profile import ApprovalProfile
-from consensus.ties import Outcome
 
 
 @optimising(ApprovalProfile)
@@ -40,7 +40,7 @@ class _Closeness(Bottleneck):
         self._contest, self._farthest = contest.among(unweighted), profile.ballots.lengths + seats
         self._plain = Satisfaction(self._contest, in_whole_numbers(equal, seats))
         nearest = abs(profile.ballots.lengths - seats).max(initial=0)
-        super().__init__(self._plain.first_guess(), -int(nearest), contest.budget)
+        super().__init__(self._plain.first_guess(), -int(nearest), contest.deadline)
 
     def level_of(self, committee: Outcome) -> Number:
         return -int((self._farthest - 2 * self._plain.served(committee)).max(initial=0))

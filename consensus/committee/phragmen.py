@@ -7,11 +7,11 @@ from typing import Protocol
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Flags, Floats, Ints, Number, ratio, rounding_error
 from consensus.committee.contest import Contest, Count
 from consensus.committee.rounds import Rounds, one_by_one
 from consensus.committee.rule import counting
+from consensus.core.jit import kernel
+from consensus.core.numbers import Flags, Floats, Ints, Number, ratio, rounding_error
 from consensus.profile import ApprovalProfile
 from consensus.profile.ballots import Ballots
 from consensus.results import Deferred

@@ -5,12 +5,12 @@ from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
 
-from consensus._numbers import Flags
 from consensus.committee.clones import Clones
 from consensus.committee.contest import Contest, Count
+from consensus.core.numbers import Flags
+from consensus.core.ties import Choose
+from consensus.groups import Seating
 from consensus.profile import ApprovalProfile
-from consensus.quotas import Seating
-from consensus.ties import Choose
 
 
 class Rounds(ABC):
@@ -49,7 +49,7 @@ def fill_seats(contest: Contest[ApprovalProfile], rounds: Rounds, clones: Clones
     while seats_left := contest.seats - len(seating.elected):
         tied = list(filter(seating.allows, contest.in_order(rounds.best(seating.standing))))
         if options := clones.one_of_each(tied):
-            if options[1:] and contest.law is None and rounds.any_order_will_do(tied, options, seats_left):
+            if options[1:] and contest.quotas is None and rounds.any_order_will_do(tied, options, seats_left):
                 options = options[:1]
             seating.elect(choose(options, rounds.state))
             rounds.elect(seating.elected[-1])

@@ -5,12 +5,12 @@ import inspect
 from collections.abc import Callable, Iterable
 from typing import Generic
 
-from consensus.budget import DEFAULT_TIME_LIMIT
 from consensus.committee.contest import Contest, Count, Kind, Options, decide
+from consensus.core.deadline import DEFAULT_TIME_LIMIT
+from consensus.core.ties import TieBreak
+from consensus.groups import QuotaSpec
 from consensus.profile import Profile
-from consensus.quotas import QuotaSpec
 from consensus.results import Committee
-from consensus.ties import TieBreak
 
 
 class Rule(Generic[Kind]):

@@ -4,18 +4,18 @@ import itertools
 
 import numpy as np
 
-from consensus._numbers import exact_type, ratio
 from consensus.committee.contest import Contest, Count, Kind
 from consensus.committee.rule import optimising
 from consensus.committee.search import optimise, proof
 from consensus.committee.thiele.objective import Satisfaction
 from consensus.committee.thiele.worths import equal, in_whole_numbers
+from consensus.core.numbers import exact_type, ratio
+from consensus.core.ties import Tied, take
 from consensus.profile import ApprovalProfile, RankedProfile
 from consensus.profile.ballots import Cast
 from consensus.profile.points import Points, borda_points, first_places, net_shares, shares, top_places
 from consensus.profile.weights import Weights
 from consensus.results import Deferred
-from consensus.ties import Tied, take
 
 
 @optimising(ApprovalProfile)
@@ -59,7 +59,7 @@ def sntv(contest: Contest[RankedProfile]) -> Count:
 
 
 def _highest(contest: Contest[Kind], points: Points) -> Count:
-    if contest.law is None:
+    if contest.quotas is None:
         ties = _top_sets(contest, totals := points.totals.tolist())
         score = ratio(sum(map(totals.__getitem__, ties.outcomes[0])), points.unit)
         count = Count(ties, proof(score, score))

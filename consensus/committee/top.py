@@ -6,10 +6,10 @@ import itertools
 from collections.abc import Callable, Sequence
 
 from consensus.committee.contest import Contest, Count
+from consensus.core.ties import Choose, Tied, distinct, take
+from consensus.groups import Seating
 from consensus.profile import RankedProfile
-from consensus.quotas import Seating
 from consensus.results import Ranking
-from consensus.ties import Choose, Tied, distinct, take
 
 _FEW = 40  # candidates; of so few, every tied ranking is tried under the quotas
 
@@ -23,7 +23,7 @@ class TopOf:
 
     def __call__(self, contest: Contest[RankedProfile]) -> Count:
         profile, seats, ranking = contest.profile, contest.seats, self._ranking(contest)
-        if contest.law is None:
+        if contest.quotas is None:
             ties = Tied(
                 [tuple(sorted(order[:seats])) for order in ranking.ties.outcomes], ranking.ties.complete
             )
@@ -52,7 +52,7 @@ class TopOf:
             self._rank,
             profile,
             tie_break=profile.names(contest.favoured),
-            time_limit=contest.budget.seconds_left,
+            time_limit=contest.deadline.seconds_left,
         )
         if first is None:
             self._first = rank(top=contest.seats, all_tied=contest.all_tied)

@@ -1,6 +1,6 @@
 """Which ballots count toward a threshold."""
 
-from consensus.notes import Note, counted
+from consensus.core.notes import Note, counted
 from consensus.profile import RankedProfile
 
 

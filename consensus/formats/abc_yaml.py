@@ -6,15 +6,15 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.limits import MOST_CANDIDATES, most_cells
+from consensus.core.names import folded, tidy
+from consensus.core.notes import Note, listed
 from consensus.formats.kinds import refuse_top_of_approvals
 from consensus.formats.numbered import declared_size
 from consensus.formats.options import Options, Parsed
 from consensus.formats.privacy import quoted
 from consensus.formats.source import Source, blamed, error_at
-from consensus.limits import MOST_CANDIDATES, most_cells
-from consensus.names import folded, tidy
-from consensus.notes import Note, listed
 from consensus.profile import ApprovalProfile, building
 from consensus.profile.ballots import Cast
 from consensus.profile.weights import exact_weights, parse_weight
@@ -58,7 +58,7 @@ def read(source: Source, options: Options) -> Parsed:
     names, numbers = building.numbered(entries, size)
     seats = _number(node, len(names) + 1, "committee size") if (node := nodes.get("committeesize")) else None
     title = tidy(_text(node)) if (node := nodes.get("description")) else None
-    profile = ApprovalProfile.from_cast(names, Cast(starts, numbers), weights, seats=seats, title=title)
+    profile = ApprovalProfile.from_cast(names, Cast(starts, numbers), weights, seats=seats).with_title(title)
     if unknown := [quoted(key) for key in nodes if key not in _KEYS]:
         return Parsed(profile.noting(Note("unknown-keys", f"Ignored as unknown: {listed(unknown)}.")))
     return Parsed(profile)

@@ -7,15 +7,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from consensus._numbers import Number
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import folded, tidy
+from consensus.core.notes import Note, listed
+from consensus.core.numbers import Number
 from consensus.formats.named import BELOW, LEVEL, Mentions, from_names
 from consensus.formats.options import Options, Parsed
 from consensus.formats.privacy import quoted
 from consensus.formats.rendering import ballot_texts, whole
 from consensus.formats.source import Source, each_distinct_line, filled_lines
-from consensus.names import folded, tidy
-from consensus.notes import Note, listed
 from consensus.profile import Profile, RankedProfile
 from consensus.profile.weights import over_one_scale, parse_weight
 
@@ -176,9 +176,8 @@ def _by_score(mentions: list[_Mention], scores: list[float], options: Options) -
 
 def _described(profile: Profile, statements: _Statements, declared: list[str]) -> Profile:
     title, seats = statements.metadata.get("title"), statements.metadata.get("seats")
-    profile = dataclasses.replace(
-        profile, title=tidy(title) if title else None, seats=seats if type(seats) is int else None
-    )
+    profile = dataclasses.replace(profile, seats=seats if type(seats) is int else None)
+    profile = profile.with_title(tidy(title) if title else None)
     if declared and (others := profile.candidates[len(declared) :]):
         text = f"Named on ballots but not declared, and counted as candidates: {listed(others)}."
         profile = profile.noting(Note("undeclared", text))

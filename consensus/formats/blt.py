@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import tidy, told_apart
+from consensus.core.notes import Note, counted
 from consensus.formats.numbered import Dialect, declared_size, scan
 from consensus.formats.options import Options, Parsed
 from consensus.formats.rendering import ballot_texts, exact, numbers_from_one
 from consensus.formats.source import Source, blamed
-from consensus.names import tidy, told_apart
-from consensus.notes import Note, counted
 from consensus.profile import RankedProfile
 
 _BLANKS = r"(?:[\s,]|#.*)*+"
@@ -53,7 +53,9 @@ def _election(source: Source) -> RankedProfile:
     names, parties = zip(*map(_name_and_party, labels[:size]), strict=True)
     title = tidy(_name_and_party(labels[size])[0]) if len(labels) > size else None
     names_shown, seats = told_apart(names, range(1, size + 1)), int(header["seats"])
-    profile = RankedProfile.from_cast(names_shown, scanned.cast, scanned.weights, seats=seats, title=title)
+    profile = RankedProfile.from_cast(names_shown, scanned.cast, scanned.weights, seats=seats).with_title(
+        title
+    )
     if any(parties):
         profile = profile.with_attributes({"party": parties})
     if title is None:

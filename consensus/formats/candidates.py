@@ -2,22 +2,23 @@
 
 import dataclasses
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import Roster, folded, suggestion
+from consensus.core.notes import Note, listed
 from consensus.formats.combining import pooled
 from consensus.formats.named import look_alikes
 from consensus.formats.source import Source, blamed
 from consensus.formats.table import words
 from consensus.formats.table.cells import Table
-from consensus.formats.table.sheets import Input, Sheet, opened
-from consensus.names import Roster, folded, suggestion
-from consensus.notes import Note, listed
+from consensus.formats.table.sheets import Readable, Sheet, opened
 from consensus.profile import Profile
+from consensus.profile.inputs import AnyInput, Input
 
 
 class CandidatesTable:
     """Rows are matched to the ballots by name, never by position."""
 
-    def __init__(self, path: Input, profile: Profile, encoding: str | None, delimiter: str | None) -> None:
+    def __init__(self, path: Readable, profile: Input, encoding: str | None, delimiter: str | None) -> None:
         source = opened(path, encoding, None)
         self._file = source.name
         with blamed(self._file):
@@ -52,7 +53,7 @@ class CandidatesTable:
         text = f"In the candidates table and on no ballot, but standing: {listed(idle)}."
         return pooled([profile], names).noting(*[Note("on-no-ballot", text)] if idle else [])
 
-    def describing(self, profile: Profile) -> Profile:
+    def describing(self, profile: AnyInput) -> AnyInput:
         """The profile with the table's attributes, and its other rows as bystanders."""
         rows = {profile.roster.find(name): row for name, row in self._rows.items()}
         others = {name: row for name, row in self._rows.items() if profile.roster.find(name) is None}
@@ -69,7 +70,8 @@ class CandidatesTable:
         doubts = [
             note for values in profile.attributes.values() for note in look_alikes(dict.fromkeys(values))
         ]
-        profile = dataclasses.replace(profile, bystanders=others).noting(*self._notes, *doubts)
+        nominees = dataclasses.replace(profile.nominees, bystanders=others)
+        profile = dataclasses.replace(profile, nominees=nominees).noting(*self._notes, *doubts)
         text = f"In the table but not standing: {listed(list(others))}."
         return profile.noting(Note("not-standing", text)) if others else profile
 

@@ -8,15 +8,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from consensus._numbers import exact_type
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import Roster
+from consensus.core.notes import Note, listed
+from consensus.core.numbers import exact_type
 from consensus.formats.named import spelled
 from consensus.formats.options import Parsed
-from consensus.formats.source import blamed, digest
-from consensus.names import Roster
-from consensus.notes import Note, listed
-from consensus.profile import Profile
-from consensus.profile.ballots import Cast, merge
+from consensus.formats.source import blamed
+from consensus.profile import Candidates, Profile, Provenance
+from consensus.profile.ballots import Cast
+from consensus.profile.base import Rows
 from consensus.profile.weights import Weights
 
 
@@ -31,12 +32,24 @@ def pooled(profiles: Sequence[Profile], names: Sequence[str]) -> Profile:
     )
     if any(len(profile.ballots.places) for profile in profiles):
         cast = cast._replace(tiers=np.concatenate([p.ballots.tiers for p in profiles]))
-    first = profiles[0]
-    merged = merge(cast, Weights.fitted(counts, scale).counts, len(names), ordered=first.kind == "ranked")
-    election = dataclasses.replace(
-        first, candidates=tuple(names), ballots=merged.ballots, counts=merged.weights, scale=scale
+    rows = None
+    if any(profile.rows or profile.are_stakes for profile in profiles):
+        offsets = np.cumsum([0, *(p.ballots.size for p in profiles[:-1])])
+        rows = Rows(
+            np.concatenate(
+                [p.unmerged.ballots + offset for p, offset in zip(profiles, offsets, strict=True)]
+            ),
+            np.concatenate([p.unmerged.counts.astype(dtype) * (scale // p.scale) for p in profiles]),
+        )
+    weighed = dataclasses.replace(
+        profiles[0],
+        counts=Weights.fitted(counts, scale).counts,
+        scale=scale,
+        are_stakes=any(profile.are_stakes for profile in profiles),
+        rows=rows,
     )
-    return dataclasses.replace(election, attributes={}).with_attributes(
+    nominees = Candidates(tuple(names), bystanders=weighed.nominees.bystanders)
+    return weighed.recast(cast, nominees).with_attributes(
         {
             attribute: dict(zip(profile.candidates, values, strict=True))
             for profile in reversed(profiles)
@@ -63,14 +76,13 @@ def one_election(files: Sequence[tuple[str, Parsed]]) -> Parsed:
             _check_alike(parsed, first, first_name)
     uses = Counter(name for profile in profiles for name in profile.candidates)
     names, _, spelling_notes = spelled(uses, first.profile.candidates if first.declared else ())
-    digests = [profile.sha256 for profile in profiles]
-    election = dataclasses.replace(
-        pooled(profiles, names),
-        seats=_seats(files),
+    checksums = [checksum for profile in profiles for checksum in profile.provenance.checksums]
+    provenance = Provenance(
         title=first.profile.title if len({profile.title for profile in profiles}) == 1 else None,
-        sha256=digest("".join(filter(None, digests)).encode()) if all(digests) else None,
+        checksums=tuple(checksums) if all(profile.sha256 for profile in profiles) else (),
         notes=(*_notes(files), *spelling_notes),
     )
+    election = dataclasses.replace(pooled(profiles, names), seats=_seats(files), provenance=provenance)
     return Parsed(election, first.declared)
 
 

@@ -3,14 +3,14 @@
 import dataclasses
 import re
 
-from consensus._numbers import Number
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import Roster, folded, tidy
+from consensus.core.notes import Note, counted, listed
+from consensus.core.numbers import Number
 from consensus.formats.named import BELOW, LEVEL, Mentions, from_names
 from consensus.formats.options import Options, Parsed
 from consensus.formats.privacy import quoted
 from consensus.formats.source import Source, each_distinct_line, filled_lines
-from consensus.names import Roster, folded, tidy
-from consensus.notes import Note, counted, listed
 from consensus.profile import RankedProfile
 from consensus.profile.weights import over_one_scale, parse_weight
 

@@ -4,12 +4,12 @@ import dataclasses
 
 import numpy as np
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.notes import Note, counted
 from consensus.formats.named import KINDS
 from consensus.formats.options import Options
-from consensus.notes import Note, counted
 from consensus.profile import Profile
-from consensus.profile.ballots import Cast, merge
+from consensus.profile.ballots import Cast
 
 
 def as_asked(profile: Profile, options: Options) -> Profile:
@@ -30,10 +30,8 @@ def as_asked(profile: Profile, options: Options) -> Profile:
 
 
 def _recast(profile: Profile, kind: str, cast: Cast, explanation: str) -> Profile:
-    merged = merge(cast, profile.counts, len(profile.candidates), ordered=kind == "ranked")
     shared = {field.name: getattr(profile, field.name) for field in dataclasses.fields(Profile)}
-    shared |= {"ballots": merged.ballots, "counts": merged.weights}
-    return KINDS[kind](**shared).noting(Note(f"as-{kind}", explanation))
+    return KINDS[kind](**shared).recast(cast, profile.nominees).noting(Note(f"as-{kind}", explanation))
 
 
 def refuse_top_of_approvals(options: Options) -> None:

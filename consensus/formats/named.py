@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import Roster, folded, tidy
+from consensus.core.notes import Note, listed
 from consensus.formats.privacy import NO_NAME
-from consensus.names import Roster, folded, tidy
-from consensus.notes import Note, listed
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
 from consensus.profile.ballots import Cast
 from consensus.profile.weights import Weights

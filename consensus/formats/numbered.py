@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Ints, index_type
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.jit import kernel
+from consensus.core.limits import MOST_CANDIDATES
+from consensus.core.numbers import Ints, index_type
 from consensus.formats.privacy import quoted
 from consensus.formats.source import Source, error_at
-from consensus.limits import MOST_CANDIDATES
 from consensus.profile.ballots import Cast
 from consensus.profile.weights import Weights, over_one_scale, parse_weight
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
-from consensus.errors import InputError
-from consensus.names import Roster
+from consensus.core.errors import InputError
+from consensus.core.names import Roster
 from consensus.profile import Profile
 
 Kind: TypeAlias = Literal["ranked", "approval"]

@@ -9,12 +9,12 @@ from decimal import Decimal, InvalidOperation
 
 import numpy as np
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import folded, tidy, told_apart
+from consensus.core.notes import Note, listed
 from consensus.formats.kinds import refuse_top_of_approvals
 from consensus.formats.options import Options, Parsed
 from consensus.formats.source import Source
-from consensus.names import folded, tidy, told_apart
-from consensus.notes import Note, listed
 from consensus.profile import ApprovalProfile, RankedProfile
 from consensus.profile.ballots import Cast
 from consensus.profile.weights import exact_weights
@@ -77,7 +77,7 @@ def read(source: Source, options: Options) -> Parsed:
 
     kind = ApprovalProfile if vote_type in _APPROVING else RankedProfile
     weights = exact_weights(np.array(counts, np.int64), len(counts))
-    profile = kind.from_cast(names, cast, weights, title=meta.get("description") or None)
+    profile = kind.from_cast(names, cast, weights).with_title(meta.get("description") or None)
     notes = [Note("costs-ignored", "Costs and the budget are ignored: each project takes one seat.")]
     if vote_type in _SCORING:
         notes.append(Note("points-as-order", "Only the order of each voter's points counts, not their size."))

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from consensus._numbers import Number, ratio
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.limits import MOST_CANDIDATES
+from consensus.core.names import tidy, told_apart
+from consensus.core.notes import Note, figure, listed
+from consensus.core.numbers import Number, ratio
 from consensus.formats.combining import same_ballots
 from consensus.formats.numbered import Dialect, Scanned, declared_size, scan
 from consensus.formats.options import Options, Parsed
 from consensus.formats.preflib_header import Header, is_old
 from consensus.formats.rendering import ballot_texts, numbers_from_one, whole
 from consensus.formats.source import Source, blamed, filled_lines
-from consensus.limits import MOST_CANDIDATES
-from consensus.names import tidy, told_apart
-from consensus.notes import Note, figure, listed
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
 from consensus.profile.weights import Weights, over_one_scale, parse_weight
 
@@ -64,11 +64,11 @@ def read(source: Source, options: Options, stakes: Source | None = None) -> Pars
                 problem = f"the weights do not match the voters of {source.name}"
                 raise InputError(problem, "Give each of its ballots a line, with one weight for each voter.")
         text = f"The {figure(profile.voters)} voters are weighted by {stakes.name} (SHA-256 {stakes.sha256})."
-        profile = election(weighed).noting(Note("weights", text))
+        profile = dataclasses.replace(election(weighed), are_stakes=True).noting(Note("weights", text))
     elif related := re.search(r"[^\s,]+\.dat\b", header.values.get("RELATED FILES", "")):
         text = f"Each voter counts once. If {related[0]} holds their weights, give it with --weights."
         profile = profile.noting(Note("head-counts", text))
-    return Parsed(dataclasses.replace(profile, title=tidy(header.values.get("TITLE", "")) or None))
+    return Parsed(profile.with_title(tidy(header.values.get("TITLE", "")) or None))
 
 
 def _stakes(source: Source, dialect: Dialect) -> tuple[Scanned, Scanned]:

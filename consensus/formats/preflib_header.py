@@ -2,7 +2,7 @@
 
 import re
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
 from consensus.formats.numbered import declared_size
 
 _COMMENTS = re.compile(r"(?:\s*#.*)*+\s*")

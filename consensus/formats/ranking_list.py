@@ -1,11 +1,11 @@
 """Someone's ranking as a file: one name a line, best first."""
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
 from consensus.formats.source import FilePath, Source, blamed, filled_lines
-from consensus.profile import Profile
+from consensus.profile import Input
 
 
-def read_ranking(path: FilePath, profile: Profile, encoding: str | None = None) -> tuple[str, ...]:
+def read_ranking(path: FilePath, profile: Input, encoding: str | None = None) -> tuple[str, ...]:
     source = Source.load(path, encoding)
     lines: dict[int, int] = {}
     for line, text in filled_lines(source.text):

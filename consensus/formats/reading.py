@@ -4,15 +4,15 @@ import dataclasses
 import os
 from collections.abc import Iterable, Sequence
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import many
+from consensus.core.notes import listed
 from consensus.formats import abc_yaml, abif, blt, cvotes, pabulib, preflib
 from consensus.formats.combining import one_election
 from consensus.formats.kinds import as_asked
 from consensus.formats.options import Best, Kind, Options, Overvote, Parsed, Voters, WriteIns, numbers_in
 from consensus.formats.source import FilePath, Source, blamed
-from consensus.formats.table.sheets import Input, Sheet, opened
-from consensus.names import many
-from consensus.notes import listed
+from consensus.formats.table.sheets import Readable, Sheet, opened
 from consensus.profile import Profile, RankedProfile
 from consensus.profile.ranked import Unranked
 
@@ -21,9 +21,9 @@ _GRAMMARS = (preflib, pabulib, blt, abc_yaml, cvotes, abif)
 
 
 def read(
-    path: Input | Sequence[Input],
+    path: Readable | Sequence[Readable],
     *,
-    candidates: Input | None = None,
+    candidates: Readable | None = None,
     unranked: Unranked | None = None,
     ballots: Kind | None = None,
     approve_top: int | None = None,
@@ -119,7 +119,9 @@ def _file(
         profile = as_asked(profile, options)
     if unranked is not None:
         profile = RankedProfile.required(profile, "--unranked").with_unranked(unranked)
-    profile = dataclasses.replace(profile, sha256=source.sha256, notes=source.notes + profile.notes)
+    checksums = (source.sha256,) if source.sha256 else ()
+    provenance = profile.provenance._replace(checksums=checksums, notes=source.notes + profile.notes)
+    profile = dataclasses.replace(profile, provenance=provenance)
     return source.name, Parsed(profile, declared)
 
 
@@ -128,7 +130,7 @@ def _without(profile: Profile, values: Sequence[str]) -> Profile:
     return profile.without(withdrawn) if withdrawn else profile
 
 
-def check_inputs(inputs: Sequence[Input], weights: FilePath | None) -> None:
+def check_inputs(inputs: Sequence[Readable], weights: FilePath | None) -> None:
     if not inputs:
         raise InputError("there is no file to read", "Give at least one.")
     if weights is not None and len(inputs) > 1:

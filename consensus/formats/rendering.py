@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from consensus._numbers import Number
-from consensus.errors import InputError
-from consensus.limits import MOST_DIGITS
-from consensus.notes import figure
+from consensus.core.errors import InputError
+from consensus.core.limits import MOST_DIGITS
+from consensus.core.notes import figure
+from consensus.core.numbers import Number
 from consensus.profile import Profile
 
 

@@ -2,43 +2,28 @@
 
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from consensus._numbers import Floats, Ints
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import Names, Roster, folded
+from consensus.core.notes import Note, listed
+from consensus.core.numbers import Floats, Ints
 from consensus.formats.columns import Columns
 from consensus.formats.named import look_alikes
 from consensus.formats.options import Best, Options, numbers_in
 from consensus.formats.privacy import PRIVATE
 from consensus.formats.source import blamed
 from consensus.formats.table import words
-from consensus.names import Roster, folded
-from consensus.notes import Note, listed
-from consensus.profile import Profile
-from consensus.profile.ballots import Ballots
-from consensus.quotas.partition import Coded, numbered, turns
+from consensus.groups.partition import Coded, numbered, turns
+from consensus.profile import Candidates, Provenance
+from consensus.profile.scored import CERTAIN, ScoredList
 
-CERTAIN = 10_000  # probabilities are whole numbers of this many parts, which a solver cannot blur
 _LARGEST_SCORE = 1e100  # so that no sum overflows
 _FEW_GROUPS = 8  # a column with more values, and over one for every two rows, is free text
 _ROW_NUMBER = words.Words(r"#|id|.* id|no|number|index")
-
-
-class ScoredList(NamedTuple):
-    """The profile has the names and the attributes. With `sign` -1, low scores are best.
-
-    Equal scores are in the order `favoured`, or else as listed.
-    """
-
-    profile: Profile
-    scores: Floats
-    sign: int = 1
-    probabilities: Mapping[str, Ints] = {}
-    favoured: Ints | None = None
-    remarks: tuple[Note, ...] = ()
 
 
 class Layout(NamedTuple):
@@ -50,20 +35,6 @@ class Layout(NamedTuple):
     probabilities: Sequence[str] = ()
     grouping: Sequence[str] = ()
     or_words: bool = True
-
-
-class _Listed(Profile):
-    """One scorer, whose opinion is not on a ballot."""
-
-    kind = "scored"
-
-    @classmethod
-    def of(cls, names: Any, attributes: Any, sha256: str | None, notes: Iterable[Note]) -> Profile:
-        """The names and values may be `Coded`, which saves making a million strings that no one reads."""
-        blank = Ballots(np.zeros(2, np.int64), *np.zeros((2, 0), np.uint16))
-        return cls(
-            names, blank, np.ones(1, np.int64), attributes=attributes, sha256=sha256, notes=tuple(notes)
-        )
 
 
 def read_scores(
@@ -106,8 +77,14 @@ def _read(columns: Columns, layout: Layout) -> ScoredList:
         column: _attribute(columns, column, notes) for column in columns.names if column in grouping
     }
     probabilities = {column: _probabilities(columns, column, notes) for column in uncertain}
-    profile = _Listed.of(_names(columns, name), attributes, columns.sha256, notes)
-    return ScoredList(profile, scores, -1 if best == "low" else 1, probabilities)
+    # The names and values may be `Coded`, which saves making a million strings that no one reads.
+    return ScoredList(
+        nominees=Candidates(cast(Names, _names(columns, name)), cast(dict[str, Names], attributes)),
+        provenance=Provenance(checksums=(columns.sha256,) if columns.sha256 else (), notes=tuple(notes)),
+        scores=scores,
+        sign=-1 if best == "low" else 1,
+        probabilities=probabilities,
+    )
 
 
 def _check_told_apart(columns: Columns, column: str, scores: Floats) -> None:

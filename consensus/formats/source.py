@@ -14,10 +14,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import BinaryIO, NamedTuple, TextIO, TypeAlias, TypeVar
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.limits import MOST_BYTES
+from consensus.core.notes import Note
 from consensus.formats.privacy import redacted
-from consensus.limits import MOST_BYTES
-from consensus.notes import Note
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Statement = TypeVar("Statement")
@@ -31,7 +31,7 @@ _CHUNK = 2**24
 
 @contextmanager
 def blamed(file: str | None = None, line: int | None = None) -> Iterator[None]:
-    """Input errors inside this block name this file and line, unless they have their own, and no voter."""
+    """Readable errors inside this block name this file and line, unless they have their own, and no voter."""
     try:
         yield
     except InputError as error:

@@ -6,15 +6,15 @@ import os
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import suggestion
+from consensus.core.notes import Note, listed
 from consensus.formats import abif, blt, preflib
 from consensus.formats.combining import same_ballots
 from consensus.formats.options import Options
 from consensus.formats.reading import parse
 from consensus.formats.source import FilePath, Source, blamed
 from consensus.formats.table import writers
-from consensus.names import suggestion
-from consensus.notes import Note, listed
 from consensus.profile import Profile, RankedProfile
 
 

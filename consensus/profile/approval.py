@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Ints, Number
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.jit import kernel
+from consensus.core.numbers import Ints, Number
 from consensus.profile import building
 from consensus.profile.ballots import Ballots, Cast
 from consensus.profile.base import Profile
@@ -27,11 +27,12 @@ class Approvers(NamedTuple):
         return self.ballots[self.starts[candidate] : self.starts[candidate + 1]]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class ApprovalProfile(Profile):
     """An election in which each ballot is a set of approved candidates."""
 
     kind = "approval"
+    holds = "approval ballots"
 
     @classmethod
     def from_sets(
@@ -39,7 +40,7 @@ class ApprovalProfile(Profile):
         ballots: Iterable[Iterable[Any]],
         *,
         weights: Iterable[object] | None = None,
-        candidates: building.Candidates = None,
+        candidates: building.Named = None,
     ) -> Self:
         """A profile from each voter's approved candidates, or from a dict of such ballots to weights.
 
@@ -57,7 +58,7 @@ class ApprovalProfile(Profile):
         matrix: Iterable[Any],
         *,
         weights: Iterable[object] | None = None,
-        candidates: building.Candidates = None,
+        candidates: building.Named = None,
     ) -> Self:
         """A profile from a table with a row for each voter, in which 1 approves and 0 does not."""
         names, table = building.table_of(matrix, candidates)

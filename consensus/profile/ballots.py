@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Flags, Ints, index_type
+from consensus.core.jit import kernel
+from consensus.core.numbers import Flags, Ints, index_type
 
 NO_TIERS: Ints = np.empty(0, np.uint16)
 _HASH_MULTIPLIER = 2_654_435  # odd, and small enough that no product overflows
@@ -86,6 +86,7 @@ class Cast(NamedTuple):
 class Merged(NamedTuple):
     ballots: Ballots
     weights: Ints
+    becomes: Ints  # for each ballot that has any weight, its number among the distinct
     repaired_weight: int  # of the ballots that named a candidate twice
 
 
@@ -113,7 +114,7 @@ def merge(cast: Cast, weights: Ints, candidates: int, *, ordered: bool) -> Merge
     if has_ties and not _any_equal_ranks(ballots):  # a repair removed the only tie
         ballots = ballots._replace(places=_frozen(ballots.places, 0))
     repaired_weight = int(weights[repaired].sum()) if np.count_nonzero(repaired) else 0
-    return Merged(ballots, _frozen(merged_weights, distinct), repaired_weight)
+    return Merged(ballots, _frozen(merged_weights, distinct), becomes, repaired_weight)
 
 
 def _frozen(array: Ints, size: int) -> Ints:

@@ -6,15 +6,16 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from consensus._numbers import Flags, Ints, index_type
-from consensus.errors import InputError
-from consensus.limits import MOST_CANDIDATES, MOST_CELLS
-from consensus.names import Roster, tidy
+from consensus.core.errors import InputError
+from consensus.core.limits import MOST_CELLS
+from consensus.core.names import Roster, tidy
+from consensus.core.numbers import Flags, Ints, index_type
 from consensus.profile.ballots import Cast
+from consensus.profile.candidates import check_size
 from consensus.profile.weights import Weights, exact_weights
 
 # Names, or how many there are of candidates that go by the numbers from 0.
-Candidates: TypeAlias = Iterable[object] | int | None
+Named: TypeAlias = Iterable[object] | int | None
 
 GROUPS = (list, tuple, set, frozenset, np.ndarray)
 _PLAIN_BALLOTS = {list, tuple}
@@ -43,13 +44,6 @@ def kinds_of(values: Collection[Any]) -> set[type]:
     return set(map(type, itertools.islice(values, 1) if is_uniform else values))
 
 
-def check_size(candidates: int) -> None:
-    if not 1 <= candidates <= MOST_CANDIDATES:
-        raise InputError(
-            f"there are {candidates:,} candidates", f"An election has from 1 to {MOST_CANDIDATES:,}."
-        )
-
-
 def given_names(candidates: Iterable[object] | int) -> list[str]:
     if isinstance(candidates, (int, np.integer)):
         check_size(int(candidates))
@@ -65,7 +59,7 @@ def flattened(ballots: Collection[Any]) -> tuple[Ints, Ints | list[Any]]:
     return starts, list(itertools.chain.from_iterable(ballots))
 
 
-def numbered(items: Ints | list[Any], candidates: Candidates) -> tuple[list[str], Ints]:
+def numbered(items: Ints | list[Any], candidates: Named) -> tuple[list[str], Ints]:
     """The candidates' names, and each item as a position among them.
 
     Candidates that only the ballots name are sorted, so that no voter sets the tie-break order.
@@ -93,7 +87,7 @@ def numbered(items: Ints | list[Any], candidates: Candidates) -> tuple[list[str]
     return names, np.fromiter(map(number.__getitem__, items), np.uint32, len(items))
 
 
-def table_of(rows: Iterable[Any], candidates: Candidates) -> tuple[list[str], Ints]:
+def table_of(rows: Iterable[Any], candidates: Named) -> tuple[list[str], Ints]:
     """Rows of numbers, or dicts of them by name, as a voters × candidates table with NaN in its gaps."""
     rows = rows if isinstance(rows, np.ndarray) else list(rows)
     if not isinstance(rows, np.ndarray) and all(isinstance(row, Mapping) for row in rows):

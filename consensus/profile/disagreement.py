@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Ints, exact_type
+from consensus.core.jit import kernel
+from consensus.core.numbers import Ints, exact_type
 from consensus.profile.ballots import Ballots
 
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from consensus._numbers import Ints
-from consensus.names import Names
-from consensus.profile.base import Profile
+from consensus.core.names import Names
+from consensus.core.numbers import Ints
+from consensus.profile.inputs import Input
 from consensus.profile.pairwise import net_wins
-from consensus.profile.ranked import RankedProfile
+from consensus.profile.preferences import Preferences
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -32,23 +32,23 @@ def blocks(margins: Ints, favoured: Sequence[int]) -> list[tuple[int, ...]]:
     return parts
 
 
-def smith_set(profile: Profile) -> Names:
+def smith_set(profile: Input) -> Names:
     """The fewest candidates who each beat all the others.
 
     >>> smith_set(RankedProfile.from_orders([[0, 1, 2, 3], [1, 2, 0, 3], [2, 0, 1, 3]]))
     ('0', '1', '2')
     """
-    pairs = RankedProfile.required(profile, "the Smith set").pair_counts
+    pairs = Preferences.required(profile, "the Smith set").pair_counts
     return profile.names(blocks(pairs - pairs.T, range(len(pairs)))[0])
 
 
-def condorcet_winner(profile: Profile) -> str | None:
+def condorcet_winner(profile: Input) -> str | None:
     """The candidate who beats every other, if there is one."""
     first, *others = smith_set(profile)
     return None if others else first
 
 
-def majority_graph(profile: Profile) -> "nx.DiGraph[str]":
+def majority_graph(profile: Input) -> "nx.DiGraph[str]":
     """A networkx graph with an edge from each majority's winner, which has its `margin` and its `votes`.
 
     >>> list(majority_graph(RankedProfile.from_orders({("Elm", "Ash"): 3, ("Ash",): 1})).edges(data=True))
@@ -56,7 +56,8 @@ def majority_graph(profile: Profile) -> "nx.DiGraph[str]":
     """
     import networkx as nx
 
-    pairs, names = RankedProfile.required(profile, "the majority graph").pair_counts, profile.candidates
+    profile = Preferences.required(profile, "the majority graph")
+    pairs, names = profile.pair_counts, profile.candidates
     graph: nx.DiGraph[str] = nx.DiGraph()
     graph.add_nodes_from(
         (name, {attribute: values[number] for attribute, values in profile.attributes.items()})

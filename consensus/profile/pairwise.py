@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from consensus._jit import IMPORT_STEPS, kernel
-from consensus._numbers import Flags, Ints
+from consensus.core.jit import IMPORT_STEPS, kernel
+from consensus.core.numbers import Flags, Ints
 from consensus.profile.ballots import Ballots
 
 _FEW_STEPS = IMPORT_STEPS // 3

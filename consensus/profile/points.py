@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Ints, Number, exact_type, ratio
-from consensus.errors import InputError
-from consensus.limits import MOST_POINTS
+from consensus.core.errors import InputError
+from consensus.core.jit import kernel
+from consensus.core.limits import MOST_POINTS
+from consensus.core.numbers import Ints, Number, exact_type, ratio
 from consensus.profile.approval import ApprovalProfile
 from consensus.profile.ballots import Ballots
 from consensus.profile.base import Profile
+from consensus.profile.inputs import Input
 from consensus.profile.ranked import RankedProfile
 
 
@@ -22,7 +23,7 @@ class Points(NamedTuple):
     totals: Ints
     unit: int
 
-    def by_name(self, profile: Profile) -> dict[str, Number]:
+    def by_name(self, profile: Input) -> dict[str, Number]:
         totals = zip(profile.candidates, self.totals.tolist(), strict=True)
         return {name: ratio(total, self.unit) for name, total in totals}
 

@@ -9,15 +9,17 @@ from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 
-from consensus._numbers import Ints, Number
-from consensus.errors import InputError
-from consensus.limits import MOST_PAIRED
-from consensus.notes import Note, counted
+from consensus.core.errors import InputError
+from consensus.core.limits import MOST_PAIRED
+from consensus.core.notes import Note, counted
+from consensus.core.numbers import Ints, Number
+from consensus.core.options import option
 from consensus.profile import building
 from consensus.profile.ballots import NO_TIERS, Cast
 from consensus.profile.base import Profile
-from consensus.profile.disagreement import disagreement_by_ballot, disagreement_by_pair
+from consensus.profile.disagreement import disagreement_by_ballot
 from consensus.profile.pairwise import count_pairs
+from consensus.profile.preferences import Preferences
 from consensus.profile.weights import exact_weights
 
 Unranked: TypeAlias = Literal["last", "ignore"]
@@ -25,8 +27,8 @@ Unranked: TypeAlias = Literal["last", "ignore"]
 _PAIRS_PER_ENTRY = 100  # that are summed from a ready matrix in the time that a ballot's entry takes
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class RankedProfile(Profile):
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class RankedProfile(Profile, Preferences):
     """An election in which each ballot is an order.
 
     A candidate left off a ballot is below all those on it (`unranked="last"`), or is compared with
@@ -34,6 +36,7 @@ class RankedProfile(Profile):
     """
 
     kind = "ranked"
+    holds = "ranked ballots"
 
     unranked: Unranked = "last"
 
@@ -47,7 +50,7 @@ class RankedProfile(Profile):
         orders: Iterable[Iterable[Any]],
         *,
         weights: Iterable[object] | None = None,
-        candidates: building.Candidates = None,
+        candidates: building.Named = None,
         unranked: Unranked = "last",
     ) -> Self:
         """A profile from orders, best first, or from a dict of orders to weights.
@@ -73,7 +76,7 @@ class RankedProfile(Profile):
         ranks: Iterable[Any],
         *,
         weights: Iterable[object] | None = None,
-        candidates: building.Candidates = None,
+        candidates: building.Named = None,
         unranked: Unranked = "last",
     ) -> Self:
         """A profile from each voter's row or dict of ranks. Low is best; None and NaN are gaps."""
@@ -90,7 +93,7 @@ class RankedProfile(Profile):
         scores: Iterable[Any],
         *,
         weights: Iterable[object] | None = None,
-        candidates: building.Candidates = None,
+        candidates: building.Named = None,
         unranked: Unranked = "ignore",
     ) -> Self:
         """A profile from each voter's row or dict of scores. High is best; a gap was not seen.
@@ -109,13 +112,6 @@ class RankedProfile(Profile):
     def has_ties(self) -> bool:
         return len(self.ballots.places) > 0
 
-    def check_pairable(self) -> None:
-        if len(self.candidates) > MOST_PAIRED:
-            raise InputError(
-                f"comparing every pair of {len(self.candidates):,} candidates would take too much memory",
-                f"The limit is {MOST_PAIRED:,}; borda and ear have none.",
-            )
-
     @cached_property
     def pair_counts(self) -> Ints:
         """`pairwise`, in the units of `counts`."""
@@ -124,23 +120,12 @@ class RankedProfile(Profile):
         pairs.setflags(write=False)
         return pairs
 
-    @cached_property
-    def pairwise(self) -> Ints:
-        """`pairwise[a, b]` is the weight of the ballots that put `a` strictly above `b`.
-
-        >>> RankedProfile.from_orders([[0, 1], [0, 1], [1, 0]]).pairwise.tolist()
-        [[0, 2], [1, 0]]
-        """
-        if self.scale == 1:
-            return self.pair_counts
-        return np.array([list(map(self.votes, row)) for row in self.pair_counts.tolist()], object)
-
     def disagreement(self, order: Ints) -> Number:
         """The weight, over all pairs, of the ballots that prefer the one whom `order` puts lower."""
         size = len(self.candidates)
         pairs_per_entry = _PAIRS_PER_ENTRY if "pair_counts" in vars(self) else 1
         if size <= MOST_PAIRED and size * size <= pairs_per_entry * len(self.ballots.entries):
-            return self.votes(disagreement_by_pair(self.pair_counts, order, self.total))
+            return super().disagreement(order)
         counts = self.counts_for(size * size)
         return self.votes(disagreement_by_ballot(self.ballots, counts, order, self.unranked == "last"))
 
@@ -155,7 +140,7 @@ class RankedProfile(Profile):
             "ignore": ("are not compared on that ballot", "last"),
         }[self.unranked]
         text = f"Candidates are left off {counted(short, 'ballot')}. They {treatment}"
-        return (Note(f"unranked-{self.unranked}", f"{text} (--unranked {other} changes this)."),)
+        return (Note(f"unranked-{self.unranked}", f"{text} ({option('unranked', other)} changes this)."),)
 
     def listed(self) -> list[tuple[Number, list[list[str]]]]:
         """The distinct ballots as (weight, tiers): heaviest first, never as cast."""

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus._numbers import Ints, Number, exact_type, ratio
-from consensus.errors import InputError
-from consensus.limits import MOST_DIGITS
+from consensus.core.errors import InputError
+from consensus.core.limits import MOST_DIGITS
+from consensus.core.numbers import Ints, Number, exact_type, ratio
 
 _ONE = np.ones(1, np.int64)
 _TOO_LONG = 10**MOST_DIGITS

@@ -1,14 +1,14 @@
 """The Borda count."""
 
-from consensus.profile import Profile, RankedProfile
+from consensus.core.ties import TieBreak
+from consensus.profile import Input, RankedProfile
 from consensus.profile.points import borda_points
 from consensus.ranking.tiers import ranking_by_level
 from consensus.results import Ranking
-from consensus.ties import TieBreak
 
 
 def borda(
-    profile: Profile, *, tie_break: TieBreak = "order", all_tied: bool = False, top: int | None = None
+    profile: Input, *, tie_break: TieBreak = "order", all_tied: bool = False, top: int | None = None
 ) -> Ranking:
     """One point for each candidate ranked below, and half for each one tied or not compared.
 

@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from consensus.profile import Profile, RankedProfile
+from consensus.core.ties import TieBreak
+from consensus.profile import Input, Preferences
 from consensus.profile.points import Points
 from consensus.ranking.tiers import ranking_by_level
 from consensus.results import Ranking
-from consensus.ties import TieBreak
 
 
 def minimax(
-    profile: Profile, *, tie_break: TieBreak = "order", all_tied: bool = False, top: int | None = None
+    profile: Input, *, tie_break: TieBreak = "order", all_tied: bool = False, top: int | None = None
 ) -> Ranking:
     """A candidate's score is their worst margin against any rival, so the mildest worst defeat wins.
 
     >>> minimax(RankedProfile.from_orders({(0, 1, 2): 4, (1, 2, 0): 3, (2, 0, 1): 2})).scores
     {'0': -1, '1': -3, '2': -5}
     """
-    profile = RankedProfile.required(profile, "minimax")
+    profile = Preferences.required(profile, "minimax")
     margins = profile.pair_counts - profile.pair_counts.T
     np.fill_diagonal(margins, margins.max())
     worst = Points(margins.min(axis=1), profile.scale)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Flags, Ints
+from consensus.core.jit import kernel
+from consensus.core.numbers import Flags, Ints
 
 _WORD = 63  # bits of an int64 that a set uses, so that it is never negative
 _FEW_TO_SORT = 500

@@ -1,14 +1,14 @@
 """The plurality ranking."""
 
-from consensus.profile import Profile, RankedProfile
+from consensus.core.ties import TieBreak
+from consensus.profile import Input, RankedProfile
 from consensus.profile.points import first_places
 from consensus.ranking.tiers import ranking_by_level
 from consensus.results import Ranking
-from consensus.ties import TieBreak
 
 
 def plurality(
-    profile: Profile, *, tie_break: TieBreak = "order", all_tied: bool = False, top: int | None = None
+    profile: Input, *, tie_break: TieBreak = "order", all_tied: bool = False, top: int | None = None
 ) -> Ranking:
     """One point for each first place. Equal first choices share it.
 

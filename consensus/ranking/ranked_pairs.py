@@ -5,20 +5,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Flags, Ints
-from consensus.profile import Profile, RankedProfile
+from consensus.core.jit import kernel
+from consensus.core.numbers import Flags, Ints
+from consensus.core.ties import Outcome, TieBreak, take, tie_break_order
+from consensus.profile import Input, Preferences
 from consensus.profile.majority import blocks
 from consensus.ranking.paths import strongest_first, widest_paths
 from consensus.results import Ranking
-from consensus.ties import Outcome, TieBreak, take, tie_break_order
 
 # The search for other outcomes gets this much work on any machine, and more if all are wanted.
 _STEPS, _STEPS_FOR_ALL, _STEPS_OF_ANY_RUN = 500_000, 30_000_000, 1000
 
 
 def ranked_pairs(
-    profile: Profile, *, tie_break: TieBreak = "order", all_tied: bool = False, top: int | None = None
+    profile: Input, *, tie_break: TieBreak = "order", all_tied: bool = False, top: int | None = None
 ) -> Ranking:
     """Lock in the majorities from the largest margin down, skipping any that would close a cycle.
 
@@ -27,7 +27,7 @@ def ranked_pairs(
     >>> ranked_pairs(RankedProfile.from_orders({(0, 1, 2): 4, (1, 2, 0): 3, (2, 0, 1): 2})).ranking
     ('0', '1', '2')
     """
-    profile = RankedProfile.required(profile, "ranked-pairs")
+    profile = Preferences.required(profile, "ranked-pairs")
     favoured = np.array(tie_break_order(profile.roster, tie_break))
     locking, seen = _Locking(_margins(profile, favoured), top), set[object]()
 
@@ -50,7 +50,7 @@ def ranked_pairs(
     )
 
 
-def _margins(profile: RankedProfile, favoured: Ints) -> Ints:
+def _margins(profile: Preferences, favoured: Ints) -> Ints:
     """In tie-break order, and in the narrowest type that holds the difference of two."""
     pairs = profile.pair_counts.astype(np.min_scalar_type(-2 * profile.total - 2**8))
     margins: Ints = (pairs - pairs.T)[np.ix_(favoured, favoured)]

@@ -5,18 +5,18 @@ import math
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Floats, Number, ratio, rounding_error
-from consensus.profile import Profile, RankedProfile
+from consensus.core.jit import kernel
+from consensus.core.numbers import Floats, Number, ratio, rounding_error
+from consensus.core.ties import TieBreak
+from consensus.profile import Input, RankedProfile
 from consensus.profile.ballots import Ballots
 from consensus.profile.weights import parse_setting
 from consensus.ranking.tiers import ranking_by_level
 from consensus.results import Deferred, Ranking
-from consensus.ties import TieBreak
 
 
 def rrf(
-    profile: Profile,
+    profile: Input,
     *,
     offset: object = 60,
     tie_break: TieBreak = "order",

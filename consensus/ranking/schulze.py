@@ -4,18 +4,18 @@ from typing import Literal
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Flags, Ints
-from consensus.errors import InputError
-from consensus.profile import Profile, RankedProfile
+from consensus.core.errors import InputError
+from consensus.core.jit import kernel
+from consensus.core.numbers import Flags, Ints
+from consensus.core.ties import TieBreak
+from consensus.profile import Input, Preferences
 from consensus.ranking.paths import strongest_first, widest_paths
 from consensus.ranking.tiers import ranking_by_level
 from consensus.results import Ranking
-from consensus.ties import TieBreak
 
 
 def schulze(
-    profile: Profile,
+    profile: Input,
     *,
     strength: Literal["margin", "votes"] = "margin",
     tie_break: TieBreak = "order",
@@ -29,7 +29,7 @@ def schulze(
     >>> schulze(RankedProfile.from_orders({(0, 1, 2): 4, (1, 2, 0): 3, (2, 0, 1): 2})).ranking
     ('0', '1', '2')
     """
-    profile = RankedProfile.required(profile, "schulze")
+    profile = Preferences.required(profile, "schulze")
     if strength not in ("margin", "votes"):
         raise InputError(f"the strength is '{strength}'", "Choose 'margin' or 'votes'.")
     size = len(profile.candidates)

@@ -3,16 +3,16 @@
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
-from consensus._numbers import Ints, Number
-from consensus.names import Names
-from consensus.profile import RankedProfile
+from consensus.core.names import Names
+from consensus.core.numbers import Ints, Number
+from consensus.core.ties import MOST_LISTED, Outcome, TieBreak, Tied, joined, take, tie_break_order
+from consensus.profile import Preferences
 from consensus.results import Ranking
-from consensus.ties import MOST_LISTED, Outcome, TieBreak, Tied, joined, take, tie_break_order
 
 
 def ranking_by_level(
     rule: str,
-    profile: RankedProfile,
+    profile: Preferences,
     levels: Ints,
     tie_break: TieBreak,
     all_tied: bool,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from consensus.notes import figure, listed
+from consensus.core.notes import figure, listed
 from consensus.report.charts.shares import shares_chart
 from consensus.report.layout import Section, percent, sentence, sentences, tables
 from consensus.results import Fairness

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator, Mapping
 
-from consensus.notes import counted, figure, listed
+from consensus.core.notes import counted, figure, listed
 from consensus.report.charts.axioms import axioms_chart
 from consensus.report.layout import BULLET, Section, sentence, sentences, table, tables
 from consensus.report.outcomes import assumptions

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from consensus.names import Names
-from consensus.notes import Note, counted, figure, listed
+from consensus.core.names import Names
+from consensus.core.notes import Note, counted, figure, listed
+from consensus.core.numbers import json_number
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
-from consensus.profile.base import json_number
 from consensus.profile.majority import smith_set
 from consensus.report.layout import page, sentence, table
 from consensus.report.outcomes import basis

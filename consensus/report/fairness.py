@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from consensus.notes import counted, figure
+from consensus.core.notes import counted, figure
 from consensus.report.layout import sentence, table
 from consensus.results import Fairness, RankingAudit
 from consensus.results.shortlist import ShortlistAudit

@@ -5,7 +5,7 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from consensus._version import __version__
+from consensus.core.version import __version__
 from consensus.report.charts.canvas import as_svg
 from consensus.report.kinds import Shown, kind_of, sections
 from consensus.report.layout import BULLET, UNWRAPPED, Section, Table, harmless
@@ -33,7 +33,7 @@ def as_html(result: Shown, studies: Sequence[Shown] = (), *, command: str | None
         command=harmless(command or json.dumps(options, ensure_ascii=False, default=str)),
         is_command=bool(command),
         sha256=result.sha256 if isinstance(result, Study) else profile and profile.sha256,
-        pooled=profile is None or any(note.code == "files" for note in profile.notes),
+        pooled=profile is None or len(profile.provenance.checksums) > 1,
         version=__version__,
     )
 

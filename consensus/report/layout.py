@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.cells import cell_len
 
-from consensus.notes import figure
+from consensus.core.notes import figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from consensus.catalog import AXIOMS, RANKING_RULES, RULES, Entry, look_up
 from consensus.report.audit import AUDIT_METHOD
 from consensus.report.glossary import IN_FULL
 from consensus.report.layout import BULLET
 from consensus.results import Committee, CommitteeAudit, Ranking, RankingAudit
 from consensus.results.comparisons import Comparison, Study
 from consensus.results.studies import Frontier, Stability
+from consensus.run.catalog import AXIOMS, RANKING_RULES, RULES, Entry, look_up
 
 _DISAGREEMENT = (
     "A ranking disagrees with a voter once for each pair of candidates that it puts the other way round. "

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from consensus._numbers import Number
-from consensus.catalog import RANKING_RULES, RULES
-from consensus.notes import Note, counted, figure, listed, significant
-from consensus.profile import Profile
+from consensus.core.notes import Note, counted, figure, listed, significant
+from consensus.core.numbers import Number
+from consensus.profile import Input
 from consensus.report.audit import audit_sections
 from consensus.report.charts.pairs import pairwise_chart
 from consensus.report.charts.parity import parity_chart
@@ -17,11 +16,12 @@ from consensus.report.quotas import quota_paragraphs
 from consensus.report.stages import stage_paragraphs
 from consensus.report.verdicts import verdict_sentences
 from consensus.results import Committee, CommitteeAudit, Decision, Names, Ranking, RankingAudit, Result
+from consensus.run.catalog import RANKING_RULES, RULES
 
 _CERTAINTY = "Ties and certainty"
 
 
-def basis(profile: Profile, notes: Iterable[Note], width: int) -> list[str]:
+def basis(profile: Input, notes: Iterable[Note], width: int) -> list[str]:
     """The election in a line, and what was assumed about it."""
     sizes = f"{counted(profile.voters, 'voter')}, {counted(len(profile.candidates), 'candidate')}"
     heading = f"{profile.title + ': ' if profile.title else ''}{sizes}, {profile.kind} ballots."

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from consensus._numbers import Number
-from consensus.notes import figure, listed, quoted, significant
+from consensus.core.notes import figure, listed, quoted, significant
+from consensus.core.numbers import Number
 from consensus.report.layout import sentence, sentences, table
 from consensus.results import CommitteeAudit, Names
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from consensus.profile.base import json_number
+from consensus.core.numbers import json_number
 from consensus.results import Committee, CommitteeAudit, Ranking, RankingAudit
 
 

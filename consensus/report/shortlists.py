@@ -2,13 +2,13 @@
 
 from fractions import Fraction
 
-from consensus.catalog import SHORTLIST_RULES, Entry
-from consensus.notes import counted, figure, listed
+from consensus.core.notes import counted, figure, listed
 from consensus.report.audit import AUDIT_METHOD, audit_sections, decimal
 from consensus.report.fairness import fairness_paragraphs, movement
 from consensus.report.layout import BULLET, UNWRAPPED, Section, percent, sentence, sentences, table
 from consensus.report.quotas import allowed
 from consensus.results.shortlist import GroupPlaces, Shortlist, ShortlistAudit
+from consensus.run.catalog import SHORTLIST_RULES, Entry
 
 _MOST_CAPPED = 12  # groups in all; of more, those with no place and no need of one are left out
 _MOST_SHOWN = 8  # names of each ranking in a lottery

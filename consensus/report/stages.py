@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
-from consensus._numbers import Number, ratio
-from consensus.notes import figure, listed
+from consensus.core.notes import figure, listed
+from consensus.core.numbers import Number, ratio
 from consensus.report.charts.stages import EXCLUDING
 from consensus.report.layout import INDENT, in_turns, sentence, table
 from consensus.results import Stage

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from consensus.notes import counted, figure
+from consensus.core.notes import counted, figure
 from consensus.report.charts.frontier import frontier_chart
 from consensus.report.charts.stability import stability_chart
 from consensus.report.layout import BULLET, Section, percent, sentence, sentences, table

@@ -1,6 +1,6 @@
 """Short titles for the headings of columns."""
 
-from consensus.catalog import AXIOMS
+from consensus.run.catalog import AXIOMS
 
 _LONGEST = 12
 

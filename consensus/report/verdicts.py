@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from consensus.catalog import AXIOMS, look_up
 from consensus.results import Verdict
+from consensus.run.catalog import AXIOMS, look_up
 
 _WORDS = {True: "holds.", False: "fails.", None: "is unknown: time ran out (raise --time-limit)."}
 

@@ -1,6 +1,6 @@
 """What rules and testers return. `to_dict()` gives the JSON that the command prints."""
 
-from consensus.names import Names
+from consensus.core.names import Names
 from consensus.results.evidence import Action, Deferred, GroupSeats, QuotaReport, Stage
 from consensus.results.fairness import Fairness
 from consensus.results.outcomes import Committee, CommitteeAudit, Decision, Ranking, RankingAudit, Result

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from consensus._numbers import Ints
+from consensus.core.numbers import Ints
 
 FOUR_FIFTHS = Fraction(4, 5)
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
-from consensus._version import __version__
-from consensus.errors import ConsensusError
-from consensus.names import Names
-from consensus.notes import Note, counted
-from consensus.results.notebook import html_table
+from consensus.core.errors import ConsensusError
+from consensus.core.names import Names
+from consensus.core.notebook import html_table
+from consensus.core.notes import Note, counted
+from consensus.core.version import __version__
 from consensus.results.outcomes import Committee, Ranking, Result
 
 Row: TypeAlias = dict[str, Any]

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeAlias, TypeVar
 
-from consensus._numbers import Number, ratio
-from consensus.names import Names
-from consensus.profile.base import json_number
+from consensus.core.names import Names
+from consensus.core.numbers import Number, json_number, ratio
 
 Value = TypeVar("Value")
 Action: TypeAlias = Literal["first-preferences", "surplus", "exclusion", "doomed"]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from consensus.names import Names
-from consensus.profile.base import json_number
+from consensus.core.names import Names
+from consensus.core.numbers import json_number
 from consensus.results.audit import Audit
 
 

@@ -9,16 +9,15 @@ from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 
-from consensus._numbers import Ints, Number
-from consensus.names import Names
-from consensus.notes import Note, counted
-from consensus.profile import Profile, RankedProfile
-from consensus.profile.base import json_number
+from consensus.core.names import Names
+from consensus.core.notebook import html_table
+from consensus.core.notes import Note, counted
+from consensus.core.numbers import Ints, Number, json_number
+from consensus.core.ties import Tied
+from consensus.profile import Input, Preferences
 from consensus.results.evidence import QuotaReport, Stage
 from consensus.results.fairness import Fairness
-from consensus.results.notebook import html_table
 from consensus.results.verdicts import Verdict
-from consensus.ties import Tied
 
 Status: TypeAlias = Literal["optimal", "bounded", "counted"]
 
@@ -27,7 +26,7 @@ Status: TypeAlias = Literal["optimal", "bounded", "counted"]
 class Result:
     """An outcome, with the election and the options that it came from."""
 
-    profile: Profile = field(repr=False)
+    profile: Input = field(repr=False)
     options: Mapping[str, object] = field(default_factory=dict, repr=False)
     remarks: tuple[Note, ...] = field(default=(), repr=False)
 
@@ -47,7 +46,7 @@ class Result:
 class RankingAudit(Result):
     """A strict ranking, best first, measured against the ballots."""
 
-    profile: RankedProfile = field(repr=False)
+    profile: Preferences = field(repr=False)
     ranking: Names
     fairness: Fairness | None = field(default=None, repr=False)
 
@@ -152,7 +151,7 @@ class Decision(Result):
 class Ranking(Decision, RankingAudit):
     """A consensus ranking. `tiers` are its levels before ties were broken."""
 
-    profile: RankedProfile = field(repr=False)
+    profile: Preferences = field(repr=False)
     tiers: tuple[Names, ...] = field(repr=False)
     scores: Mapping[str, Number] | None = field(default=None, repr=False)
 

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
-from consensus._numbers import Floats, Ints, Number
-from consensus.names import Names
-from consensus.notes import counted
-from consensus.profile.base import json_number
+from consensus.core.names import Names
+from consensus.core.notebook import html_table
+from consensus.core.notes import counted
+from consensus.core.numbers import Floats, Ints, Number, json_number
 from consensus.results.fairness import Fairness
-from consensus.results.notebook import html_table
 from consensus.results.outcomes import Decision, Result
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from consensus.names import Names
-from consensus.notes import counted
-from consensus.profile.base import json_number
-from consensus.results.notebook import html_table
+from consensus.core.names import Names
+from consensus.core.notebook import html_table
+from consensus.core.notes import counted
+from consensus.core.numbers import json_number
 from consensus.results.outcomes import Committee, Ranking, Result
 
 

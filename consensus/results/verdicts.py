@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from consensus._numbers import Ints, Number
-from consensus.names import Names
+from consensus.core.names import Names
+from consensus.core.numbers import Ints, Number, json_number
 from consensus.profile import ApprovalProfile, RankedProfile
-from consensus.profile.base import json_number
 
 
 @dataclass(frozen=True)

@@ -5,21 +5,21 @@ import functools
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from consensus.budget import DEFAULT_TIME_LIMIT, Budget
-from consensus.catalog import COMMITTEE_RULES, Entry
 from consensus.committee.contest import Options, decide
 from consensus.committee.top import TopOf
-from consensus.errors import InputError
-from consensus.fair.required import REQUIRABLE, Required
-from consensus.notes import listed
+from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
+from consensus.core.errors import InputError
+from consensus.core.notes import listed
+from consensus.core.ties import TieBreak
+from consensus.groups import QuotaSpec, QuotaSystem
+from consensus.groups.quota import parsed
+from consensus.groups.system import gap_notes, with_sitting
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
-from consensus.quotas import Law, QuotaSpec
-from consensus.quotas.law import gap_notes, with_sitting
-from consensus.quotas.quota import parsed
 from consensus.results import Committee, CommitteeAudit, Ranking, Verdict
+from consensus.run.catalog import COMMITTEE_RULES, Entry
+from consensus.run.required import REQUIRABLE, Required
 from consensus.run.rules import rule_with
 from consensus.run.testers import testers_for, verdicts
-from consensus.ties import TieBreak
 
 _USUAL = {"approval": "jr,pjr,ejr,ejr+", "ranked": "psc"}
 _SHOWN_WHEN_QUOTAS_BIND = "jr,pjr,ejr"  # a quota can cost any rule its guarantee
@@ -49,17 +49,17 @@ def elect(
     testers, given = testers_for(profile, axioms), parsed(quotas)
     profile, sitting = with_sitting(profile, sitting)
     count = functools.partial(_committee_rule(entry), profile, seats=seats, sitting=sitting, **options)
-    with Budget(time_limit) as budget:
+    with Deadline(time_limit) as deadline:
         if require is None:
             result = count(quotas=given, time_limit=time_limit)
         else:
             testers.append(tester := _required_tester(profile, require, entry))
-            search = Required(count, tester.run, tester.title, budget)
+            search = Required(count, tester.run, tester.title, deadline)
             result = search.best(given, options.get("gap", 0), sitting)
         changed = result.quotas is not None and result.quotas.without_quotas != result.committee
         if changed and isinstance(profile, ApprovalProfile):
             testers = testers_for(profile, _SHOWN_WHEN_QUOTAS_BIND) + testers
-        found = verdicts(profile, result.committee, testers, budget)
+        found = verdicts(profile, result.committee, testers, deadline)
     asked = {key: value for key, value in ({"gap": 0.0} | options).items() if key in entry.options}
     asked |= {entry.parameter: entry.argument} if entry.parameter and entry.argument else {}
     asked |= {"quotas": list(map(str, given)), "require": require}
@@ -82,9 +82,9 @@ def check_committee(
     if both := [name for name in members if name in sitting]:
         raise InputError(f"{listed(both)} cannot be both sitting and elected", "Name each in one place.")
     testers = testers_for(profile, axioms) or testers_for(profile, "" if rules else _USUAL[profile.kind])
-    with Budget(time_limit) as budget:
-        law = Law.of(rules, profile, len(members), sitting, budget)
-        found = verdicts(profile, members, testers, budget)
+    with Deadline(time_limit) as deadline:
+        system = QuotaSystem.of(rules, profile, len(members), sitting, deadline)
+        found = verdicts(profile, members, testers, deadline)
     return CommitteeAudit(
         profile=profile,
         options={
@@ -96,7 +96,7 @@ def check_committee(
         remarks=gap_notes(rules, profile),
         committee=members,
         axioms=found,
-        quotas=law.report(profile.roster.numbers(members), sitting) if rules else None,
+        quotas=system.report(profile.roster.numbers(members), sitting) if rules else None,
     )
 
 

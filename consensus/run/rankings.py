@@ -6,25 +6,25 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from consensus.budget import DEFAULT_TIME_LIMIT, Budget
-from consensus.catalog import RANKING_RULES, Entry
-from consensus.errors import InputError
-from consensus.fair.audit import DEFAULT_ATTENTION, Scope
-from consensus.fair.groups import complete_attributes
-from consensus.fair.limits import ParitySpec, as_texts
-from consensus.fair.merit import Merit
-from consensus.names import many
-from consensus.notes import listed
-from consensus.profile import Profile, RankedProfile
+from consensus.auditing.exposure import DEFAULT_ATTENTION, Scope
+from consensus.auditing.merit import Merit
+from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
+from consensus.core.errors import InputError
+from consensus.core.names import many
+from consensus.core.notes import listed
+from consensus.groups.cells import complete_attributes
+from consensus.parity.limits import ParitySpec, as_texts
+from consensus.profile import Input, RankedProfile
 from consensus.ranking.borda import borda
 from consensus.results import Ranking, RankingAudit
+from consensus.run.catalog import RANKING_RULES, Entry
 from consensus.run.rules import rule_with
 
 Audit = TypeVar("Audit", bound=RankingAudit)
 
 
 def rank(
-    profile: Profile,
+    profile: Input,
     rule: str = "kemeny",
     *,
     parity: ParitySpec | None = None,
@@ -44,7 +44,7 @@ def rank(
     if parity is None:
         result: Ranking = entry.run(profile, **options)
         return _with_fairness(result, None, protect, DEFAULT_TIME_LIMIT, Scope())
-    from consensus.fair.ranking import fair_kemeny, made_fair  # slow to import
+    from consensus.parity.ranking import fair_kemeny, made_fair  # slow to import
 
     if name == "kemeny":
         return fair_kemeny(profile, parity=parity, protect=protect, **options)
@@ -52,7 +52,7 @@ def rank(
 
 
 def check_ranking(
-    profile: Profile,
+    profile: Input,
     ranking: str | Iterable[object],
     *,
     parity: ParitySpec | None = None,
@@ -94,8 +94,8 @@ def _with_fairness(
         result = dataclasses.replace(result, remarks=result.remarks + notes) if notes else result
         if not protect:
             return result
-    from consensus.fair.request import measured  # slow to import
+    from consensus.parity.demand import measured  # slow to import
 
     result = dataclasses.replace(result, options={**result.options, "protect": many(protect)})
-    with Budget(time_limit) as budget:
-        return result.with_fairness(measured(result.profile, result.order, parity, protect, budget, scope))
+    with Deadline(time_limit) as deadline:
+        return result.with_fairness(measured(result.profile, result.order, parity, protect, deadline, scope))

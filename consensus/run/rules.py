@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from consensus.catalog import RULES, Entry, look_up
-from consensus.errors import InputError
-from consensus.notes import listed
+from consensus.core.errors import InputError
+from consensus.core.notes import listed
 from consensus.results import Committee, Ranking
+from consensus.run.catalog import RULES, Entry, look_up
 
 _FOR_ANY_RULE = ("time_limit", "gap")  # a rule that ends quickly and exactly meets these anyway
 

@@ -7,18 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from consensus.budget import Budget
-from consensus.errors import InputError
-from consensus.fair.merit import Merit
-from consensus.fair.shortlist.pool import Pool
+from consensus.auditing.merit import Merit
+from consensus.core.deadline import Deadline
+from consensus.core.errors import InputError
+from consensus.core.names import Roster, many
+from consensus.core.notes import Note, counted
+from consensus.core.ties import TieBreak, tie_break_order
 from consensus.formats.candidates import CandidatesTable
 from consensus.formats.options import Best
-from consensus.formats.scored_list import Layout, ScoredList, read_scores
-from consensus.formats.table.sheets import Input
-from consensus.names import Roster, many
-from consensus.notes import Note, counted
+from consensus.formats.scored_list import Layout, read_scores
+from consensus.formats.table.sheets import Readable
+from consensus.profile.scored import ScoredList
 from consensus.results import Ranking, RankingAudit
-from consensus.ties import TieBreak, tie_break_order
+from consensus.shortlisting.pool import Pool
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Reading:
     best: Best | None = None
     attributes: Mapping[str, Any] | None = None
     probabilities: str | Iterable[str] | Mapping[str, Any] = ()
-    candidates: Input | None = None
+    candidates: Readable | None = None
     sheet: str | None = None
     encoding: str | None = None
     delimiter: str | None = None
@@ -74,12 +75,14 @@ class Reading:
         scored = read_scores(given, layout, self.sheet, self.encoding, self.delimiter)
         if self.candidates is None:
             return scored
-        people = CandidatesTable(self.candidates, scored.profile, self.encoding, self.delimiter)
-        return scored._replace(profile=people.describing(scored.profile))
+        people = CandidatesTable(self.candidates, scored, self.encoding, self.delimiter)
+        return people.describing(scored)
 
 
-def pool_of(scored: ScoredList, k: int, protect: Sequence[str], tie_break: TieBreak, budget: Budget) -> Pool:
-    profile, size = scored.profile, len(scored.scores)
+def pool_of(
+    scored: ScoredList, k: int, protect: Sequence[str], tie_break: TieBreak, deadline: Deadline
+) -> Pool:
+    profile, size = scored, len(scored.scores)
     if not isinstance(k, int | np.integer) or not 1 <= k <= size:
         raise InputError(
             f"cannot shortlist {k} of {counted(size, 'candidate')}", f"Give a -k from 1 to {size}."
@@ -95,7 +98,7 @@ def pool_of(scored: ScoredList, k: int, protect: Sequence[str], tie_break: TieBr
         int(k),
         protect,
         scored.probabilities,
-        budget,
+        deadline,
     )
 
 
@@ -110,4 +113,9 @@ def _from_ranking(ranking: RankingAudit) -> ScoredList:
         notes.append(Note("ranking-tied", "Another consensus ranking is as good, and may give another list."))
     if isinstance(ranking, Ranking) and ranking.status == "bounded":
         notes.append(Note("ranking-bounded", "The consensus ranking is not proven optimal."))
-    return ScoredList(ranking.profile, scores, favoured=ranking.order, remarks=(*ranking.remarks, *notes))
+    return ScoredList(
+        nominees=ranking.profile.nominees,
+        provenance=ranking.profile.provenance,
+        scores=scores,
+        favoured=ranking.order,
+    ).with_notes([*ranking.remarks, *notes])

@@ -7,25 +7,26 @@ from typing import Any
 
 import numpy as np
 
-from consensus._numbers import Ints
-from consensus.budget import DEFAULT_TIME_LIMIT, Budget
-from consensus.catalog import SHORTLIST_RULES, Entry, look_up
-from consensus.errors import InputError
-from consensus.fair.audit import DEFAULT_ATTENTION, Scope, audited
-from consensus.fair.groups import complete_attributes
-from consensus.fair.limits import ParitySpec, as_texts
-from consensus.fair.request import measured
-from consensus.fair.shortlist.bounds import ListQuotas, Rounding, as_list, bounds_of, parsed_quotas
-from consensus.fair.shortlist.pool import Choice, Pool
-from consensus.fair.shortlist.targets import parsed_targets, written
+from consensus.auditing.exposure import DEFAULT_ATTENTION, Scope, audited
+from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
+from consensus.core.errors import InputError
+from consensus.core.names import Names, many, suggestion
+from consensus.core.notes import Note
+from consensus.core.numbers import Ints
+from consensus.core.ties import TieBreak, Tied
 from consensus.formats import read_ranking
-from consensus.formats.scored_list import ScoredList
-from consensus.names import Names, many, suggestion
-from consensus.notes import Note
-from consensus.profile import Profile
+from consensus.groups.cells import complete_attributes
+from consensus.parity.demand import measured
+from consensus.parity.limits import ParitySpec, as_texts
+from consensus.profile import Input
+from consensus.profile.scored import ScoredList
+from consensus.results import RankingAudit
 from consensus.results.shortlist import Shortlist, ShortlistAudit
+from consensus.run.catalog import SHORTLIST_RULES, Entry, look_up
 from consensus.run.scored import Reading, pool_of
-from consensus.ties import TieBreak, Tied
+from consensus.shortlisting.bounds import ListQuotas, Rounding, as_list, bounds_of, parsed_quotas
+from consensus.shortlisting.pool import Choice, Pool
+from consensus.shortlisting.targets import parsed_targets, written
 
 _FLAGS = {"quotas": "--quota", "targets": "--target"}
 
@@ -61,8 +62,8 @@ def shortlist(
     method = _method(rule or ("quotas" if quotas else "detconstsort"), options)
     aimed = [name for target in parsed_targets(targets) for name in target.group.terms]
     scored = reading.read(scores, protect := many(protect), [*_named_in(quotas), *aimed])
-    with Budget(time_limit) as budget:
-        pool = pool_of(scored, k, protect or aimed, tie_break, budget)
+    with Deadline(time_limit) as deadline:
+        pool = pool_of(scored, k, protect or aimed, tie_break, deadline)
         scope = Scope(pool.merit, pool.k, attention).checked(pool.k)
         choice = method.function(pool, **options)
     details, (audited_pool, notes) = dict(choice.details), _for_audit(pool, bool(protect))
@@ -72,10 +73,10 @@ def shortlist(
     options |= {"quotas": list(map(str, quotas))} if quotas else {}
     options |= reading.columns | {"attention": attention, "time_limit": time_limit}
     return Shortlist(
-        **_listed(scored, pool, choice.order),
+        **_listed(scores, scored, pool, choice.order),
         rule=method.name,
         options={"k": pool.k, "protect": list(pool.protect), "tie_break": tie_break, **options},
-        remarks=(*scored.remarks, *details.pop("remarks", ()), *notes),
+        remarks=(*_carried(scores, scored), *details.pop("remarks", ()), *notes),
         fairness=audited(audited_pool.protected, choice.order, scope) if audited_pool else None,
         ties=Tied(outcomes, choice.settled and choice.rival is None),
         tied_at_cut=_tied_at_cut(pool, choice),
@@ -108,18 +109,20 @@ def check_shortlist(
     quotas = as_list(quotas)
     scored = Reading(**reading).read(scores, protect := many(protect), _named_in(quotas))
     if isinstance(ranking, Path):
-        ranking = read_ranking(ranking, scored.profile, reading.get("encoding"))
-    order = _positions(scored.profile, ranking)
+        ranking = read_ranking(ranking, scored, reading.get("encoding"))
+    order = _positions(scored, ranking)
     # Among equal scores, the list that is checked is taken to be in order.
-    scored = scored._replace(favoured=np.r_[order, np.delete(np.arange(len(scored.scores)), order)])
-    with Budget(time_limit) as budget:
-        pool = pool_of(scored, len(order) if k is None else k, protect, "order", budget)
+    scored = dataclasses.replace(
+        scored, favoured=np.r_[order, np.delete(np.arange(len(scored.scores)), order)]
+    )
+    with Deadline(time_limit) as deadline:
+        pool = pool_of(scored, len(order) if k is None else k, protect, "order", deadline)
         scope = Scope(pool.merit, pool.k if quotas else k, attention).checked(len(order))
         bounds, remarks = bounds_of(pool, parsed_quotas(quotas), every_prefix, rounding)
         audited_pool, notes = _for_audit(pool, bool(protect) or parity is not None)
         fairness = None
         if audited_pool:
-            fairness = measured(pool.profile, order, parity, audited_pool.protect, budget, scope)
+            fairness = measured(pool.profile, order, parity, audited_pool.protect, deadline, scope)
     options: dict[str, object] = {
         "k": k,
         "attention": attention,
@@ -128,9 +131,9 @@ def check_shortlist(
     }
     options |= {"parity": None if parity is None else as_texts(parity), **Reading(**reading).columns}
     return ShortlistAudit(
-        **_listed(scored, pool, order),
+        **_listed(scores, scored, pool, order),
         options={"protect": list(pool.protect), "quotas": list(map(str, quotas)), **options},
-        remarks=(*scored.remarks, *remarks, *notes),
+        remarks=(*_carried(scores, scored), *remarks, *notes),
         fairness=fairness,
         quotas=tuple(group for each in bounds for group in each.report(order)),
     )
@@ -169,9 +172,18 @@ def _for_audit(pool: Pool, as_it_is: bool) -> tuple[Pool | None, tuple[Note, ...
     return pool if is_same else dataclasses.replace(pool, protect=protect), notes
 
 
-def _listed(scored: ScoredList, pool: Pool, order: Ints) -> dict[str, Any]:
+def _listed(scores: object, scored: ScoredList, pool: Pool, order: Ints) -> dict[str, Any]:
     places = pool.merit.ranks[order] + 1
-    return {"profile": pool.profile, "order": order, "scores": scored.scores[order], "plain_places": places}
+    return {
+        "profile": scores.profile if isinstance(scores, RankingAudit) else scored,
+        "order": order,
+        "scores": scored.scores[order],
+        "plain_places": places,
+    }
+
+
+def _carried(scores: object, scored: ScoredList) -> tuple[Note, ...]:
+    return scored.notes if isinstance(scores, RankingAudit) else ()
 
 
 def _tied_at_cut(pool: Pool, choice: Choice) -> Names:
@@ -182,7 +194,7 @@ def _tied_at_cut(pool: Pool, choice: Choice) -> Names:
     return pool.profile.names(pool.merit.order[np.isin(pool.merit.falling, contested)].tolist())
 
 
-def _positions(profile: Profile, ranking: Iterable[object]) -> Ints:
+def _positions(profile: Input, ranking: Iterable[object]) -> Ints:
     is_numbered = isinstance(ranking, np.ndarray) and ranking.dtype.kind in "iu"
     order = np.array(ranking if is_numbered else profile.roster.numbers(ranking), np.int64)
     if not order.size:

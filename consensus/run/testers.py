@@ -3,11 +3,11 @@
 import dataclasses
 from collections.abc import Iterable, Sequence
 
-from consensus.budget import Budget
-from consensus.catalog import AXIOMS, Entry, look_up
-from consensus.names import many
+from consensus.core.deadline import Deadline
+from consensus.core.names import many
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
 from consensus.results import Verdict
+from consensus.run.catalog import AXIOMS, Entry, look_up
 
 _BY_COST = ("linear", "polynomial", "coNP-hard")
 
@@ -26,12 +26,12 @@ def testers_for(profile: Profile, axioms: str | Iterable[str]) -> list[Entry[Ver
 
 
 def verdicts(
-    profile: Profile, committee: Sequence[str], testers: Iterable[Entry[Verdict]], budget: Budget
+    profile: Profile, committee: Sequence[str], testers: Iterable[Entry[Verdict]], deadline: Deadline
 ) -> dict[str, Verdict]:
     """The quick ones go first. A slow one leaves time for those after it."""
     asked, found = {tester.spelling: tester for tester in testers}, dict[str, Verdict]()
     for done, tester in enumerate(sorted(asked.values(), key=lambda tester: _BY_COST.index(tester.cost))):
-        seconds = budget.seconds_left * (1 if done == len(asked) - 1 else 0.5)
+        seconds = deadline.seconds_left * (1 if done == len(asked) - 1 else 0.5)
         verdict = _implied(tester, found)
         found[tester.spelling] = (
             tester.run(profile, committee, time_limit=seconds) if verdict is None else verdict

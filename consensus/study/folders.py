@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterable, Iterator
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.notes import Note, listed
 from consensus.formats.source import STANDARD_STREAM, FilePath
-from consensus.notes import Note, listed
 
 # What lies beside ballots in a folder. Any other file is read, and gives a row even if it is not ballots.
 _NOT_BALLOTS = (".md", ".json", ".jsonl", ".ndjson", ".html", ".pdf", ".png", ".svg", ".dat", ".log", ".py")

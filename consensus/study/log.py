@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import Names
 from consensus.formats.csv_cells import as_cell, text_in
 from consensus.formats.writing import replace_file
-from consensus.names import Names
 from consensus.results.comparisons import Row
 from consensus.study.rows import NAME_COLUMNS, TEXT_COLUMNS
 

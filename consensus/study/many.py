@@ -10,9 +10,9 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from consensus._version import __version__
-from consensus.budget import Progress, report
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.progress import Progress, report
+from consensus.core.version import __version__
 from consensus.formats.source import FilePath, digest
 from consensus.results.comparisons import Row, Study
 from consensus.study import rows

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from consensus._jit import kernel
-from consensus._numbers import Floats, Ints
+from consensus.core.jit import kernel
+from consensus.core.numbers import Floats, Ints
 
 _BLOCK = 2**20  # floats at a time, so that only the orders take memory
 _APPROVED_SHARE = 0.25

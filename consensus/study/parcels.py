@@ -1,11 +1,10 @@
 """Files sent to a worker as bytes, so that it need not share a file system with the client."""
 
-import dataclasses
 import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
 from consensus.formats import read
 from consensus.formats.source import Contents, FilePath
 from consensus.profile import Profile
@@ -53,4 +52,4 @@ def unpacked(ballots: Parcel, reading: Mapping[str, Any]) -> Profile:
         except InputError as error:
             file_name = at_home(error.file) if error.file else ballots.name
             raise InputError(at_home(error.problem), at_home(error.remedy), file_name, error.line) from None
-    return dataclasses.replace(profile, notes=tuple(n._replace(text=at_home(n.text)) for n in profile.notes))
+    return profile.with_notes(n._replace(text=at_home(n.text)) for n in profile.notes)

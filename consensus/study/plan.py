@@ -9,17 +9,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from consensus import run
-from consensus.budget import DEFAULT_TIME_LIMIT, Budget
-from consensus.catalog import AXIOMS, RANKING_RULES, RULES, Entry, look_up
-from consensus.errors import ConsensusError, InputError
-from consensus.fair.limits import ParitySpec
-from consensus.names import Names, folded, many
+from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
+from consensus.core.errors import ConsensusError, InputError
+from consensus.core.names import Names, folded, many
+from consensus.core.ties import TieBreak
+from consensus.groups import QuotaSpec
+from consensus.groups.quota import parsed
+from consensus.parity.limits import ParitySpec
 from consensus.profile import Profile
-from consensus.quotas import QuotaSpec
-from consensus.quotas.quota import parsed
 from consensus.results import Committee, Ranking, Verdict
 from consensus.results.comparisons import Trial
-from consensus.ties import TieBreak
+from consensus.run.catalog import AXIOMS, RANKING_RULES, RULES, Entry, look_up
 
 _ALL = "all"
 
@@ -51,7 +51,7 @@ class Plan:
         strength: str | None = None,
     ) -> "Plan":
         """A slip is caught here, and not once for each file."""
-        Budget(time_limit, gap)
+        Deadline(time_limit, gap)
         if seats is not None and seats < 1:
             raise InputError(f"cannot elect {seats}", "Give a number of seats (-k) of 1 or more.")
         asked = _named(axioms, AXIOMS, "axiom")
@@ -130,7 +130,10 @@ class Plan:
         result = run.elect(profile, rule, **self.electing, **options)
         if self.axioms and result.committee not in judged:
             judged[result.committee] = run.check_committee(
-                result.profile, result.committee, axioms=self.axioms, time_limit=self.time_limit
+                Profile.required(result.profile, rule),
+                result.committee,
+                axioms=self.axioms,
+                time_limit=self.time_limit,
             ).axioms
         return dataclasses.replace(result, axioms=judged.get(result.committee, {}))
 

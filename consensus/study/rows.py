@@ -4,10 +4,9 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from consensus._numbers import Number
-from consensus.errors import ConsensusError, InfeasibleError, InputError, OutOfTimeError
-from consensus.names import Names, tidy
-from consensus.profile.base import json_number
+from consensus.core.errors import ConsensusError, InfeasibleError, InputError, OutOfTimeError
+from consensus.core.names import Names, tidy
+from consensus.core.numbers import Number, json_number
 from consensus.results import Committee, Ranking
 from consensus.results.comparisons import Row, Trial
 

@@ -5,54 +5,21 @@ import math
 import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple, NoReturn, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from consensus._numbers import Ints, Number, exact_type
-from consensus.budget import Progress, report
-from consensus.errors import InputError
+from consensus.core.names import Names, folded
+from consensus.core.numbers import Ints, exact_type
+from consensus.core.progress import Progress, report
 from consensus.formats.combining import one_election
 from consensus.formats.options import Parsed
 from consensus.formats.reading import check_inputs
 from consensus.formats.source import FilePath, blamed
-from consensus.names import Names, folded
-from consensus.notes import Note
-from consensus.profile import RankedProfile
+from consensus.profile import PairwiseCounts, RankedProfile
 from consensus.profile.ballots import Ballots
-from consensus.profile.disagreement import disagreement_by_pair
 from consensus.study.parcels import Parcel, packed, unpacked
 from consensus.study.workers import finished, result_of
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class PairwiseProfile(RankedProfile):
-    """An election known only by its pairwise matrix, which is all that some rules need."""
-
-    ballots: Ballots = dataclasses.field(init=False)  # never set, so that no rule can count the wrong ones
-    pairs: Ints
-    gap_notes: tuple[Note, ...]
-
-    def __getattr__(self, name: str) -> NoReturn:
-        if name != "ballots":
-            raise AttributeError(name)
-        raise InputError(
-            "this needs the ballots, and the workers sent only their pairwise sums",
-            "Use a pairwise rule such as kemeny or schulze, or leave out --workers and --scheduler.",
-        )
-
-    @cached_property
-    def pair_counts(self) -> Ints:
-        return self.pairs
-
-    @cached_property
-    def unranked_notes(self) -> tuple[Note, ...]:
-        return self.gap_notes
-
-    def disagreement(self, order: Ints) -> Number:
-        return self.votes(disagreement_by_pair(self.pairs, order, self.total))
 
 
 class _Sum(NamedTuple):
@@ -71,7 +38,7 @@ class _Sum(NamedTuple):
 
 def read_shards(
     paths: Sequence[FilePath], *, executor: Executor | None = None, **reading: Any
-) -> PairwiseProfile:
+) -> PairwiseCounts:
     """What `read` gives for several files with the same candidates, but with only the pairwise matrix."""
     check_inputs(paths, reading.get("weights"))
     packages, outlines, summed = packed(reading), dict[str, Parsed](), None
@@ -87,12 +54,15 @@ def read_shards(
     places = np.argsort(_alphabetical(whole.candidates))
     pairs = summed.pairs[np.ix_(places, places)]
     pairs.flags.writeable = False
-    fields = {
-        field.name: getattr(whole, field.name)
-        for field in dataclasses.fields(whole)
-        if field.name != "ballots"
-    }
-    return PairwiseProfile(**fields, pairs=pairs, gap_notes=cast(RankedProfile, whole).unranked_notes)
+    return PairwiseCounts(
+        nominees=whole.nominees,
+        provenance=whole.provenance,
+        scale=whole.scale,
+        seats=whole.seats,
+        pairs=pairs,
+        weight=whole.total,
+        gap_notes=cast(RankedProfile, whole).unranked_notes,
+    )
 
 
 def _count(task: tuple[Parcel, Mapping[str, Any]]) -> tuple[RankedProfile, _Sum]:
@@ -110,7 +80,7 @@ def _outline(profile: RankedProfile) -> RankedProfile:
     complete = int(profile.counts[profile.ballots.lengths == size].sum())
     counts = np.array([complete, profile.total - complete], profile.counts.dtype)
     ballots = Ballots(np.array([0, size, size]), np.arange(size), np.empty(0, np.uint16))
-    return dataclasses.replace(profile, ballots=ballots, counts=counts)
+    return dataclasses.replace(profile, ballots=ballots, counts=counts, rows=None, are_stakes=False)
 
 
 def _alphabetical(names: Names) -> list[int]:

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from typing import Any
 
-from consensus.budget import Budget, Progress, report
-from consensus.errors import ConsensusError
-from consensus.notes import Note, listed
+from consensus.core.deadline import Deadline
+from consensus.core.errors import ConsensusError
+from consensus.core.notes import Note, listed
+from consensus.core.progress import Progress, report
 from consensus.profile import Profile
 from consensus.results.comparisons import Comparison, Trial
 from consensus.study.plan import Plan
@@ -55,11 +56,11 @@ def _trials(plan: Plan, profile: Profile, executor: Executor | None) -> Iterator
             yield _trial(task)
         yield from (result_of(future) for _, future in finished(executor, _trial, tasks))
 
-    with Budget(None) as budget:  # which only Ctrl-C spends
+    with Deadline(None) as deadline:  # which only Ctrl-C spends
         for number, trial in enumerate(trials(), 1):
             yield trial
             report(Progress(f"Counted by {number} of {len(plan.rules)} rules"))
-            if budget.spent:
+            if deadline.passed:
                 return
 
 

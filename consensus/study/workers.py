@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from consensus._version import __version__
-from consensus.errors import ConsensusError, InputError
+from consensus.core.errors import ConsensusError, InputError
+from consensus.core.version import __version__
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection

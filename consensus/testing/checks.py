@@ -14,10 +14,10 @@ import hypothesis
 from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample
 
-from consensus.catalog import AXIOMS, look_up
 from consensus.profile import Profile
 from consensus.profile.majority import condorcet_winner
 from consensus.results import Committee, Ranking
+from consensus.run.catalog import AXIOMS, look_up
 from consensus.testing.elections import Election
 from consensus.testing.strategies import approval_elections, ranked_elections
 

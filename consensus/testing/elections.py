@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from consensus._numbers import Number
+from consensus.core.numbers import Number
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
 from consensus.profile.ranked import Unranked
 

@@ -5,8 +5,8 @@ from typing import TypeVar
 
 from hypothesis import strategies as st
 
-from consensus._numbers import Number
-from consensus.quotas import Quota
+from consensus.core.numbers import Number
+from consensus.groups import Quota
 from consensus.testing.elections import ApprovalElection, RankedElection
 
 AnyElection = TypeVar("AnyElection", ApprovalElection, RankedElection)

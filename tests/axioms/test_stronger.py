@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import consensus as cs
 from consensus.axioms import priceable
-from consensus.catalog import AXIOMS
+from consensus.run.catalog import AXIOMS
 from tests import elections
 from tests.elections import numbers
 from tests.reference import axioms

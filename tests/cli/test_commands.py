@@ -10,8 +10,8 @@ import pytest
 from click.testing import CliRunner
 
 import consensus as cs
-from consensus.catalog import AXIOMS, RULES
 from consensus.cli import main
+from consensus.run.catalog import AXIOMS, RULES
 from tests.cli import ROOT, as_json, run
 
 PANEL, CLUB, GARDEN = "elections/panel.soc", "elections/club.blt", "elections/garden.cat"

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import consensus as cs
-from consensus.budget import Budget
+from consensus.core.deadline import Deadline
 from tests import elections
 from tests.elections import numbers
 from tests.reference.optimal import SCORES, half_points, shown
@@ -74,7 +74,7 @@ def test_elections_that_need_branching(searching, monkeypatch, rule, seed):
 def test_stopping_early_leaves_a_true_bound(searching, monkeypatch, rule, checks):
     profile = drawn(rule, 40, 14, 0).profile
     optimum, calls = cs.elect(profile, rule, seats=5), itertools.count()
-    monkeypatch.setattr(Budget, "spent", property(lambda _: next(calls) >= checks))
+    monkeypatch.setattr(Deadline, "passed", property(lambda _: next(calls) >= checks))
     result = cs.elect(profile, rule, seats=5)
     low, high = (result.bound, result.score) if result.lower_is_better else (result.score, result.bound)
     assert low <= optimum.score <= high

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import consensus as cs
-from consensus.budget import Budget
+from consensus.core.deadline import Deadline
 from tests import elections
 from tests.elections import numbers
 from tests.reference import committee as reference
@@ -78,7 +78,7 @@ def test_party_lists_are_proven_despite_countless_ties(weight):
 def test_stopping_early_leaves_a_true_bound(monkeypatch, checks):
     profile = uniform(200, 30, 0).profile
     best, calls = cs.pav(profile, seats=8).score, itertools.count()
-    monkeypatch.setattr(Budget, "spent", property(lambda _: next(calls) >= checks))
+    monkeypatch.setattr(Deadline, "passed", property(lambda _: next(calls) >= checks))
     result = cs.pav(profile, seats=8)
     assert (result.status, result.tied) == ("bounded", None)
     assert result.score <= best <= result.bound

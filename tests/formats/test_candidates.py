@@ -43,7 +43,7 @@ def test_a_frame_or_a_workbook():
 
 def test_other_rows_are_bystanders_where_the_ballots_declare_their_candidates():
     profile = read(DECLARED, candidates=saved("name,gender\nOak,F\nAsh,F\nElm,M\n", "people"))
-    assert (profile.candidates, profile.bystanders) == (("Ash", "Elm"), {"Oak": {"gender": "F"}})
+    assert (profile.candidates, profile.nominees.bystanders) == (("Ash", "Elm"), {"Oak": {"gender": "F"}})
     assert "Oak" in notes(profile)["not-standing"]
 
 
@@ -51,7 +51,7 @@ def test_elsewhere_the_table_says_who_stands():
     people = saved("name,gender\nOak,F\nElm,M\nAsh,F\n", "people")
     profile = read(NAMED, candidates=people)
     assert (profile.candidates, ballots(profile)) == (("Oak", "Elm", "Ash"), {"Ash>Elm": 1})
-    assert (profile.bystanders, profile.attributes) == ({}, {"gender": ("F", "M", "F")})
+    assert (profile.nominees.bystanders, profile.attributes) == ({}, {"gender": ("F", "M", "F")})
     assert read(NAMED + "Typo,\n", candidates=people, withdraw=["Oak,Typo"]).candidates == ("Elm", "Ash")
 
 

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from preflibtools.instances import CategoricalInstance, OrdinalInstance
 
 import consensus as cs
+from consensus.core.names import folded, tidy
 from consensus.formats.writing import FORMATS
-from consensus.names import folded, tidy
+from consensus.profile import Candidates
 from tests.cli import as_json, run
 from tests.elections import approval, ranked
 from tests.formats import EXAMPLES, ballots, saved
@@ -32,7 +33,7 @@ ELECTIONS = {
 
 
 def named(election, names):
-    return dataclasses.replace(election.profile, candidates=tuple(names[: election.size]), seats=1)
+    return dataclasses.replace(election.profile, nominees=Candidates.named(names[: election.size]), seats=1)
 
 
 @pytest.mark.parametrize("to", FORMATS)

@@ -10,7 +10,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["consensus"]):
-    from consensus._jit import Kernel
+    from consensus.core.jit import Kernel
     from tests.fuzz.targets import TARGETS
 
 name, folder, *flags = sys.argv[1:]

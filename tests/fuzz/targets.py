@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 import consensus as cs
-from consensus.fair.groups import Protected
-from consensus.fair.limits import Limits
 from consensus.formats import abc_yaml, abif, blt, cvotes, pabulib, preflib, read_ranking
 from consensus.formats.kinds import as_asked
 from consensus.formats.options import Options
 from consensus.formats.source import Source
 from consensus.formats.table import layouts
 from consensus.formats.table.sheets import Sheet
+from consensus.groups.cells import Protected
+from consensus.parity.limits import Limits
 from tests.formats import EXAMPLES
 
 ELECTIONS = Path(__file__).parents[2] / "elections"

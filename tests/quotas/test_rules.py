@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import consensus as cs
-from consensus.budget import Budget
-from consensus.quotas import Law, completion
-from consensus.quotas.quota import Row
+from consensus.core.deadline import Deadline
+from consensus.groups import QuotaSystem, completion
+from consensus.groups.quota import Row
 from tests import elections
 from tests.elections import all_numbers, numbers
 from tests.reference import committee as reference
@@ -210,15 +210,15 @@ def test_each_way_to_find_a_completion_is_exact(both_forms, monkeypatch, nodes, 
             st.builds(Row, st.none(), groups, st.integers(0, 3), st.integers(1, 5)), min_size=1, max_size=4
         )
     )
-    law, order = (
-        Law([("", row) for row in rows], 8, seats, Budget(None)),
+    quotas, order = (
+        QuotaSystem([("", row) for row in rows], 8, seats, Deadline(None)),
         data.draw(st.permutations(range(8))),
     )
     for elected, others in [([], order), (order[:1], order[1:]), (order[:1], order[3:])]:
         wholes = ([*elected, *rest] for rest in itertools.combinations(others, seats - len(elected)))
         committees = [s for s in wholes if all(row.least <= row.weights[s].sum() <= row.most for row in rows)]
-        assert law.completes(elected, np.array(others)) == bool(committees)
-        assert law.eligible(elected, np.array(others)).tolist() == [
+        assert quotas.completes(elected, np.array(others)) == bool(committees)
+        assert quotas.eligible(elected, np.array(others)).tolist() == [
             any(c in s for s in committees) for c in others
         ]
 
@@ -250,7 +250,7 @@ def test_a_long_count_under_quotas_honours_the_time_limit():
 
 
 def test_a_quota_leaves_a_long_count_its_whole_time_limit(monkeypatch):
-    monkeypatch.setattr(Budget, "share", lambda *_: Budget(0))
+    monkeypatch.setattr(Deadline, "share", lambda *_: Deadline(0))
     votes = cs.ApprovalProfile.from_sets([{"A", "B"}, {"C"}]).with_attributes({"g": "xxy"})
     assert cs.maximin_support(votes, seats=2, quotas="g=x >= 0").committee == ("A", "C")
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import consensus as cs
-from consensus.budget import Budget
+from consensus.core.deadline import Deadline
 from consensus.ranking.kemeny import pace, plain, tree, triangles
 from consensus.ranking.kemeny.incumbent import Incumbent
 from consensus.ranking.kemeny.ladders import Ladders
@@ -111,7 +111,7 @@ def test_weights_that_floats_cannot_tell_apart(monkeypatch, base):
 def test_stopping_early_leaves_a_true_bound(monkeypatch, slices):
     profile = tournament(26, 1)
     least, calls = cs.kemeny(profile).disagreement, itertools.count()
-    monkeypatch.setattr(Budget, "spent", property(lambda _: next(calls) >= slices))
+    monkeypatch.setattr(Deadline, "passed", property(lambda _: next(calls) >= slices))
     result = cs.kemeny(profile)
     assert (result.status, result.tied) == ("bounded", None)
     assert result.bound <= least <= result.disagreement

@@ -2,6 +2,7 @@ import dataclasses
 
 import consensus as cs
 from consensus import study
+from consensus.profile import Provenance
 
 ODD_NAMES = (
     "<script>alert(1)</script>",
@@ -19,7 +20,11 @@ def odd_election(size=8, **options):
     attributes = {"<i>team": ["$a$", "_b"], "region": ["北", "South"]}
     votes = study.generate("mallows", voters=40, candidates=size, attributes=attributes, bias=0.5, **options)
     names = (*ODD_NAMES, *votes.candidates[len(ODD_NAMES) :])
-    return dataclasses.replace(votes, candidates=names, title="<b>Board</b>", sha256="0" * 64)
+    return dataclasses.replace(
+        votes,
+        nominees=dataclasses.replace(votes.nominees, names=names),
+        provenance=Provenance("<b>Board</b>", ("0" * 64,)),
+    )
 
 
 def every_kind():

@@ -7,8 +7,8 @@ import pytest
 
 import consensus as cs
 from consensus import report, study
-from consensus.catalog import AXIOMS, RULES
 from consensus.report.glossary import IN_FULL
+from consensus.run.catalog import AXIOMS, RULES
 from tests.cli import ROOT
 from tests.report import ODD_NAMES, every_kind, odd_election
 

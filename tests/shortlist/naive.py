@@ -125,8 +125,8 @@ def best_placement(scores, groups, claims, k):
     """The expected DCG of the best doubly stochastic placement, by the paper's linear program."""
     import pulp
 
-    from consensus._mip import optimise
-    from consensus.budget import Budget
+    from consensus.core.deadline import Deadline
+    from consensus.core.solver import optimise
 
     problem, everyone = pulp.LpProblem("placement", pulp.LpMaximize), range(len(scores))
     chances = [[problem.add_variable(f"p{c}_{place}", 0, 1) for place in range(k)] for c in everyone]
@@ -139,5 +139,5 @@ def best_placement(scores, groups, claims, k):
     totals = {group: pulp.lpSum(exposures[c] for c in everyone if groups[c] == group) for group in claims}
     for one, other in itertools.combinations(claims, 2):
         problem += totals[one] * claims[other] == totals[other] * claims[one]
-    solution = optimise(problem, Budget(None))
+    solution = optimise(problem, Deadline(None))
     return solution and solution.bound

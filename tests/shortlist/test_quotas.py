@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from consensus import InfeasibleError, InputError, OutOfTimeError
-from consensus.fair.shortlist import contenders, quotas, search
 from consensus.run.shortlists import shortlist
+from consensus.shortlisting import contenders, quotas, search
 from tests.shortlist import naive
 from tests.shortlist.pools import Case, Rule, cases, column, rules
 

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from consensus.budget import Budget
-from consensus.catalog import SHORTLIST_RULES
-from consensus.errors import InfeasibleError, InputError
-from consensus.fair.shortlist import boxes, calibration, fair_star
+from consensus.core.deadline import Deadline
+from consensus.core.errors import InfeasibleError, InputError
+from consensus.run.catalog import SHORTLIST_RULES
 from consensus.run.shortlists import shortlist
+from consensus.shortlisting import boxes, calibration, fair_star
 from tests.shortlist import naive
 from tests.shortlist.pools import Case, cases, column, rules
 from tests.shortlist.test_quotas import biased
@@ -70,14 +70,14 @@ ALPHAS = st.sampled_from([Fraction(1, 10), Fraction(1, 8), Fraction(1, 100), Fra
 def test_fair_star_tables(both_forms, monkeypatch, k, share, alpha):
     monkeypatch.setattr(fair_star, "_SLICE", 4)
     assert fair_star.minimums(k, float(share), float(alpha)).tolist() == naive.minimums(k, share, alpha)
-    level, failing = fair_star.adjusted_significance(k, float(share), float(alpha), Budget(None))
+    level, failing = fair_star.adjusted_significance(k, float(share), float(alpha), Deadline(None))
     table = fair_star.minimums(k, float(share), level).tolist()
     assert table == naive.adjusted_minimums(k, share, alpha)
     assert failing == pytest.approx(float(naive.fail_probability(table, share)))
 
 
 def test_fair_star_stays_accurate_on_a_long_list():
-    level, failing = fair_star.adjusted_significance(3000, 0.5, 0.1, Budget(None))
+    level, failing = fair_star.adjusted_significance(3000, 0.5, 0.1, Deadline(None))
     table = fair_star.minimums(3000, 0.5, level).tolist()
     below, at = (
         Fraction(sum(math.comb(3000, c) for c in range(table[-1] + more)), 2**3000) for more in (0, 1)

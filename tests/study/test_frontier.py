@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import consensus as cs
 from consensus import study
 from consensus.results.studies import Point
-from consensus.study.frontier import _best_known
+from consensus.study.price_of_parity import _best_known
 from tests.cli import ROOT, as_json
 
 

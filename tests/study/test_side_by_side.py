@@ -4,7 +4,7 @@ import pytest
 
 import consensus as cs
 from consensus import study
-from consensus.catalog import RANKING_RULES
+from consensus.run.catalog import RANKING_RULES
 from consensus.study import side_by_side
 from tests.cli import ROOT, as_json, run
 

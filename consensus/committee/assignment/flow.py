@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Flags, Ints
+from consensus.core.jit import kernel
+from consensus.core.numbers import Flags, Ints
 
 _NONE = -1
 _WORD = 62  # winners whose pattern fits an int64

@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from consensus._numbers import Flags, Number
 from consensus.committee.assignment.supports import even_loads, least_support
 from consensus.committee.contest import Contest, Count
 from consensus.committee.rounds import Rounds, one_by_one
 from consensus.committee.rule import counting
+from consensus.core.numbers import Flags, Number
 from consensus.profile import ApprovalProfile
 from consensus.results import Deferred
 

@@ -6,17 +6,17 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from consensus._numbers import Ints, Number, ratio
 from consensus.committee.assignment.flow import merged, spread
 from consensus.committee.assignment.relaxation import Assignment, market
 from consensus.committee.clones import Clones
 from consensus.committee.contest import Contest, Count
 from consensus.committee.rule import optimising
 from consensus.committee.search import optimise
+from consensus.core.numbers import Ints, Number, ratio
+from consensus.core.ties import Outcome
 from consensus.profile import ApprovalProfile, RankedProfile
 from consensus.profile.points import borda_table
 from consensus.results import Deferred
-from consensus.ties import Outcome
 
 
 @optimising(ApprovalProfile)

@@ -7,7 +7,6 @@ from functools import partial
 
 import numpy as np
 
-from consensus._numbers import Number, exact_type, ratio
 from consensus.committee.assignment.monroe import Districts, Represented
 from consensus.committee.assignment.relaxation import Assignment, market
 from consensus.committee.assignment.supports import even_loads, least_support, supports
@@ -16,11 +15,12 @@ from consensus.committee.contest import Contest, Count
 from consensus.committee.rule import optimising
 from consensus.committee.search import Node, optimise
 from consensus.committee.search.bottleneck import Bottleneck
+from consensus.core.numbers import Number, exact_type, ratio
+from consensus.core.ties import Outcome
+from consensus.groups import QuotaSystem
+from consensus.groups.quota import Row
 from consensus.profile import ApprovalProfile
-from consensus.quotas import Law
-from consensus.quotas.quota import Row
 from consensus.results import Deferred
-from consensus.ties import Outcome
 
 
 @optimising(ApprovalProfile)
@@ -98,9 +98,11 @@ def _with_fewest_unapproved(contest: Contest[ApprovalProfile]) -> tuple[Contest[
         return contest, 0
     fewest = max(0, contest.seats - size + int(unapproved.sum()))
     while True:
-        rows = [*(contest.law.rows if contest.law else ()), ("", Row(None, unapproved, fewest, fewest))]
-        if (law := Law(rows, size, contest.seats, contest.budget)).completes([], np.arange(size)):
-            return dataclasses.replace(contest, law=law), fewest
+        rows = [*(contest.quotas.rows if contest.quotas else ()), ("", Row(None, unapproved, fewest, fewest))]
+        if (quotas := QuotaSystem(rows, size, contest.seats, contest.deadline)).completes(
+            [], np.arange(size)
+        ):
+            return dataclasses.replace(contest, quotas=quotas), fewest
         fewest += 1
 
 
@@ -111,7 +113,7 @@ class _LeastSupport(Bottleneck):
         self._bearers, self._seats = bearers, bearers.contest.seats
         self._approved_seats = self._seats - bearers.unapproved
         ceiling = min(Fraction(bearers.total, self._seats), sorted(bearers.approvals)[-self._seats])
-        super().__init__(self.goal(ceiling)[0].first_guess(), ceiling, bearers.contest.budget)
+        super().__init__(self.goal(ceiling)[0].first_guess(), ceiling, bearers.contest.deadline)
 
     def level_of(self, committee: Outcome) -> Number:
         return least_support([self._bearers.approvers[member] for member in committee], self._bearers.counts)

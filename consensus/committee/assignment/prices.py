@@ -7,9 +7,9 @@ beats its takings plus all the prices.
 
 from typing import NamedTuple
 
-from consensus._jit import kernel
-from consensus._numbers import Floats, Ints
-from consensus.committee.search.shares import Quotas, move_shares, share_stride
+from consensus.committee.search.shares import QuotaRows, move_shares, share_stride
+from consensus.core.jit import kernel
+from consensus.core.numbers import Floats, Ints
 
 STEPS_PER_BOUND = 10
 _PRICE_STRIDE, _BUYING_STRIDE = 0.25, 2.0  # a product much over 1/2 makes the steps swing
@@ -55,7 +55,7 @@ def improve_prices(
     market: Market,
     members: Ints,
     seats: int,
-    quotas: Quotas,
+    quotas: QuotaRows,
     prices: Prices,
     shares: Floats,
     takings: Floats,

@@ -8,8 +8,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from consensus._numbers import Flags, Floats, Ints, Number, rounding_error
-from consensus.budget import Budget
 from consensus.committee.assignment.prices import (
     STEPS_PER_BOUND,
     Market,
@@ -21,7 +19,9 @@ from consensus.committee.assignment.prices import (
 from consensus.committee.clones import Clones
 from consensus.committee.contest import Contest
 from consensus.committee.search import Node, Objective
-from consensus.ties import Outcome
+from consensus.core.deadline import Deadline
+from consensus.core.numbers import Flags, Floats, Ints, Number, rounding_error
+from consensus.core.ties import Outcome
 
 _REMEMBERED = 10_000  # scores
 
@@ -63,7 +63,7 @@ class Assignment(Objective):
         appeal = market.weights[market.ballots] * (1 if market.curved else market.points)
         self.support = np.bincount(owners, appeal, self.size).astype(float)
         self.precision = rounding_error(
-            len(market.ballots) + len(market.weights) + self.size + len(self.law.rows)
+            len(market.ballots) + len(market.weights) + self.size + len(self.quotas.rows)
         )
         self.error = 0.0  # a node adds it to its bound, since it grows with the prices
         self.scratch = Scratch._make(
@@ -85,7 +85,7 @@ class Assignment(Objective):
         )
         return _Node(**common, prices=Prices(_opening_prices(market, start), np.append(rents, 0)))
 
-    def improved(self, committee: Outcome, budget: Budget) -> Outcome:
+    def improved(self, committee: Outcome, deadline: Deadline) -> Outcome:
         return committee
 
 
@@ -123,7 +123,7 @@ class _Node(Node):
             market,
             self._members,
             self.seats,
-            self.quotas,
+            self.quota_rows,
             self.prices,
             self.shares,
             takings,
@@ -134,7 +134,7 @@ class _Node(Node):
             abs(bound)
             + market.weights @ self.prices.voters
             + abs(takings).max()
-            + abs(self.quotas.subsidies).sum()
+            + abs(self.quota_rows.subsidies).sum()
         )
         bound += 4 * objective.precision * objective.size * float(size)
         if bound < self.bound:

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from consensus._numbers import Ints, Number, ratio
 from consensus.committee.assignment.flow import merged, spread
+from consensus.core.numbers import Ints, Number, ratio
 from consensus.profile import ApprovalProfile
 
 

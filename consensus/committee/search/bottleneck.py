@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from fractions import Fraction
 
-from consensus._numbers import Number
-from consensus.budget import Budget
 from consensus.committee.contest import Count
 from consensus.committee.search.objective import Objective
 from consensus.committee.search.tree import Search, proof
-from consensus.ties import Outcome
+from consensus.core.deadline import Deadline
+from consensus.core.numbers import Number
+from consensus.core.ties import Outcome
 
 _QUICK_STEPS = 30_000_000
 _HALVINGS = 6
@@ -17,8 +17,8 @@ _HALVINGS = 6
 class Bottleneck(ABC):
     """Raises `level`, which the committee `best` reaches, and lowers `ceiling` until they meet."""
 
-    def __init__(self, start: Outcome, ceiling: Number, budget: Budget) -> None:
-        self.best, self.level, self.ceiling, self._budget = start, self.level_of(start), ceiling, budget
+    def __init__(self, start: Outcome, ceiling: Number, deadline: Deadline) -> None:
+        self.best, self.level, self.ceiling, self._deadline = start, self.level_of(start), ceiling, deadline
 
     @abstractmethod
     def level_of(self, committee: Outcome) -> Number: ...
@@ -77,7 +77,7 @@ class Bottleneck(ABC):
 
     def _search(self, level: Number) -> Search:
         objective, full = self.goal(level)
-        return Search(objective, self._budget, self.best, floor=full)
+        return Search(objective, self._deadline, self.best, floor=full)
 
     def _goes_on(self) -> bool:
-        return self._budget.allows_more("Searching", self.shown(self.level), self.shown(self.ceiling))
+        return self._deadline.allows_more("Searching", self.shown(self.level), self.shown(self.ceiling))

@@ -7,10 +7,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from consensus._numbers import Floats, Ints
 from consensus.committee.contest import Contest
+from consensus.core.numbers import Floats, Ints
+from consensus.core.ties import Tied, take
 from consensus.profile import ApprovalProfile
-from consensus.ties import Tied, take
 
 MOST_CELLS = 100_000  # of committees by ballots and candidates
 
@@ -20,12 +20,12 @@ def best_of_few(contest: Contest[ApprovalProfile], scores: Callable[[Ints], Ints
 
     `scores` gets, in a row for each committee, how many winners each ballot approves.
     """
-    ballots, size, law = contest.profile.ballots, len(contest.favoured), contest.law
+    ballots, size, quotas = contest.profile.ballots, len(contest.favoured), contest.quotas
     if size * size > MOST_CELLS or math.comb(size, contest.seats) * (ballots.size + size) > MOST_CELLS:
         return None
     members = _committees(size, contest.seats)[:, contest.favour]
-    if law is not None:
-        members = members[law.admits(members.astype(np.int64) @ law.weights)]
+    if quotas is not None:
+        members = members[quotas.admits(members.astype(np.int64) @ quotas.weights)]
     approves = np.zeros((size, ballots.size))
     approves[ballots.entries, ballots.owners] = 1
     values = scores((members @ approves).astype(np.intp))

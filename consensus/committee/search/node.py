@@ -11,10 +11,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from consensus._numbers import Flags, Floats, Ints, Number
 from consensus.committee.search.objective import Objective
-from consensus.committee.search.shares import Quotas
-from consensus.ties import Outcome
+from consensus.committee.search.shares import QuotaRows
+from consensus.core.numbers import Flags, Floats, Ints, Number
+from consensus.core.ties import Outcome
 
 _UNLIKELY = 0.01  # a share
 
@@ -30,7 +30,7 @@ class Node(ABC):
     elected: Outcome
     free: Ints
     seats: int
-    quotas: Quotas
+    quota_rows: QuotaRows
     shares: Floats
     takings: Floats
     bound: float  # from the prices that gave `takings`
@@ -62,18 +62,20 @@ class Node(ABC):
 
     def allows(self, taken: Flags, dropped: Flags) -> bool:
         """Whether `fixing` these may leave a lawful committee."""
-        law, elected = self.objective.law, [*self.elected, *self.free[taken].tolist()]
+        quotas, elected = self.objective.quotas, [*self.elected, *self.free[taken].tolist()]
         fits = taken.sum() <= self.seats <= (~dropped).sum()
-        return bool(fits and not (law.rows and law.plainly_rules_out(elected, self.free[~(taken | dropped)])))
+        return bool(
+            fits and not (quotas.rows and quotas.plainly_rules_out(elected, self.free[~(taken | dropped)]))
+        )
 
     def rounded(self) -> Outcome:
         """A lawful committee near to the shares, or an empty one if none turns up."""
-        law, preferred = self.objective.law, self.free[np.argsort(-self.shares, kind="stable")]
+        quotas, preferred = self.objective.quotas, self.free[np.argsort(-self.shares, kind="stable")]
         nearest = tuple(sorted([*self.elected, *preferred[: self.seats].tolist()]))
-        if law.holds(nearest):
+        if quotas.holds(nearest):
             return nearest
         likely = preferred[: np.count_nonzero(self.shares > _UNLIKELY)]
-        return tuple(law.completion(self.elected, likely, quickly=True) or ())
+        return tuple(quotas.completion(self.elected, likely, quickly=True) or ())
 
     def forced(self, score: float) -> tuple[Flags, Flags]:
         """Whom every committee that reaches `score` holds, and whom none does."""
@@ -84,17 +86,17 @@ class Node(ABC):
     @staticmethod
     def _everything(objective: Objective, start: Outcome, stiffness: float) -> dict[str, Any]:
         """The common fields of a root."""
-        law, scales, shares = objective.law, objective.row_scales, np.zeros(objective.size)
+        quotas, scales, shares = objective.quotas, objective.row_scales, np.zeros(objective.size)
         shares[list(start)] = 1
-        quotas = Quotas(
-            (law.weights / scales).T, law.least / scales, law.most / scales, 0.0 * scales, stiffness
+        rows = QuotaRows(
+            (quotas.weights / scales).T, quotas.least / scales, quotas.most / scales, 0.0 * scales, stiffness
         )
         return {
             "objective": objective,
             "elected": (),
             "free": np.arange(objective.size),
             "seats": objective.seats,
-            "quotas": quotas,
+            "quota_rows": rows,
             "shares": shares,
             "takings": shares,
             "bound": np.inf,
@@ -102,14 +104,14 @@ class Node(ABC):
 
     def _narrowed(self, taken: Flags, dropped: Flags) -> dict[str, Any]:
         """The common fields of `fixing`."""
-        stays, (weights, least, most, subsidies, stiffness) = ~(taken | dropped), self.quotas
+        stays, (weights, least, most, subsidies, stiffness) = ~(taken | dropped), self.quota_rows
         held = weights @ taken
         return {
             "objective": self.objective,
             "elected": (*self.elected, *self.free[taken].tolist()),
             "free": self.free[stays],
             "seats": self.seats - int(taken.sum()),
-            "quotas": Quotas(
+            "quota_rows": QuotaRows(
                 weights[:, stays].copy(), least - held, most - held, subsidies.copy(), stiffness
             ),
             "shares": self.shares[stays],

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from consensus._numbers import Floats, Number
-from consensus.budget import Budget
 from consensus.committee.clones import Clones
 from consensus.committee.contest import Contest
-from consensus.quotas import Law
-from consensus.ties import Outcome
+from consensus.core.deadline import Deadline
+from consensus.core.numbers import Floats, Number
+from consensus.core.ties import Outcome
+from consensus.groups import QuotaSystem
 
 if TYPE_CHECKING:
     from consensus.committee.search.node import Node
@@ -31,13 +31,15 @@ class Objective(ABC):
     support: Floats  # each candidate's appeal alone, as a first guess
 
     def __init__(self, contest: Contest[Any], clones: Clones) -> None:
-        favoured, law = contest.favoured, contest.law
+        favoured, quotas = contest.favoured, contest.quotas
         rows = (
-            [(quota, row._replace(weights=row.weights[favoured])) for quota, row in law.rows] if law else []
+            [(quota, row._replace(weights=row.weights[favoured])) for quota, row in quotas.rows]
+            if quotas
+            else []
         )
         self.seats, self.size = contest.seats, len(favoured)
-        self.law = Law(rows, self.size, self.seats, contest.budget)
-        self.row_scales = np.maximum(1, self.law.weights.max(axis=0, initial=0))
+        self.quotas = QuotaSystem(rows, self.size, self.seats, contest.deadline)
+        self.row_scales = np.maximum(1, self.quotas.weights.max(axis=0, initial=0))
         self._favoured, self._ranks, self._clones = favoured, contest.favour, clones
 
     @abstractmethod
@@ -52,12 +54,14 @@ class Objective(ABC):
         """Every committee, with prices that suit the committee `start`."""
 
     @abstractmethod
-    def improved(self, committee: Outcome, budget: Budget) -> Outcome:
+    def improved(self, committee: Outcome, deadline: Deadline) -> Outcome:
         """The committee after some lawful swaps that gain."""
 
     def first_guess(self) -> Outcome:
         by_appeal = np.argsort(-self.support, kind="stable")
-        lawful = self.law.completion([], by_appeal) if self.law.rows else by_appeal[: self.seats].tolist()
+        lawful = (
+            self.quotas.completion([], by_appeal) if self.quotas.rows else by_appeal[: self.seats].tolist()
+        )
         return tuple(sorted(lawful or ()))
 
     def as_float(self, score: Number) -> float:

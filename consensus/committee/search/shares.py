@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus._numbers import Floats
+from consensus.core.numbers import Floats
 
 
-class Quotas(NamedTuple):
+class QuotaRows(NamedTuple):
     """Over the free candidates, with each row scaled so that its largest weight is 1."""
 
     weights: Floats
@@ -17,7 +17,7 @@ class Quotas(NamedTuple):
     stiffness: float  # in votes, so that a subsidy moves as fast as the takings do
 
 
-def share_stride(quotas: Quotas, candidate: int, pull: float) -> float:
+def share_stride(quotas: QuotaRows, candidate: int, pull: float) -> float:
     """How far a share moves for its takings, given the `pull` of the voters on it."""
     for row in range(len(quotas.least)):
         pull += quotas.stiffness * quotas.weights[row][candidate]
@@ -25,7 +25,7 @@ def share_stride(quotas: Quotas, candidate: int, pull: float) -> float:
 
 
 def move_shares(
-    quotas: Quotas,
+    quotas: QuotaRows,
     seats: int,
     shares: Floats,
     forecast: Floats,
@@ -47,7 +47,7 @@ def move_shares(
     return drawn, cutoff
 
 
-def _subsidise(quotas: Quotas, row: int, forecast: Floats, takings: Floats) -> float:
+def _subsidise(quotas: QuotaRows, row: int, forecast: Floats, takings: Floats) -> float:
     """Move a quota's subsidy toward what meets it, add it to the takings, and return what its bound draws."""
     weights, held, members = quotas.weights[row], 0.0, 1.0
     for candidate in range(len(weights)):

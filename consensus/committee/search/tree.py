@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from consensus._numbers import Number
-from consensus.budget import Budget
 from consensus.committee.contest import Contest, Count
 from consensus.committee.search.node import Node
 from consensus.committee.search.objective import Objective
-from consensus.ties import Outcome, Tied, distinct, take
+from consensus.core.deadline import Deadline
+from consensus.core.numbers import Number
+from consensus.core.ties import Outcome, Tied, distinct, take
 
 _STALL = 0.03  # tightening stops once a few rounds close less than this share of the gap
 _PATIENCE, _PATIENCE_AT_ROOT = 2, 6  # rounds; the first bound is the one that an early stop reports
@@ -36,10 +36,10 @@ class _Level(NamedTuple):
 
 def optimise(objective: Objective, contest: Contest[Any], shown: Callable[[Number], Number]) -> Count:
     """The best lawful committees. `shown` turns the objective's score into the one that users know."""
-    budget, search = contest.budget, Search(objective, contest.budget, objective.first_guess())
+    deadline, search = contest.deadline, Search(objective, contest.deadline, objective.first_guess())
     # What is shown may be only the leading part of the score, so its gap can close before the search ends.
     bound = search.prove(
-        lambda *scores: budget.allows_more("Searching", *map(shown, scores)) or budget.wants_proof
+        lambda *scores: deadline.allows_more("Searching", *map(shown, scores)) or deadline.wants_proof
     )
     fields = proof(shown(search.best_score), shown(bound), proven=search.finished)
     return Count(search.list_optima(contest.all_tied), fields)
@@ -53,13 +53,13 @@ class Search:
     """Given a `floor`, it only asks whether some committee scores that much."""
 
     def __init__(
-        self, objective: Objective, budget: Budget, start: Outcome, floor: int | None = None
+        self, objective: Objective, deadline: Deadline, start: Outcome, floor: int | None = None
     ) -> None:
-        self._objective, self._budget, self._floor = objective, budget, floor
+        self._objective, self._deadline, self._floor = objective, deadline, floor
         self._nodes = self.steps = 0
-        start, ceiling = objective.improved(start, budget), objective.ceiling()
+        start, ceiling = objective.improved(start, deadline), objective.ceiling()
         self.best_score, self._best = objective.score(start), {start}
-        barred = objective.law.weights[:, objective.law.most == 0].sum(axis=1) > 0
+        barred = objective.quotas.weights[:, objective.quotas.most == 0].sum(axis=1) > 0
         # Each open node goes with the bound that it inherits.
         self._open = [(objective.root(start).fixing(barred & False, barred), ceiling)]
         self._level: list[_Level] = []
@@ -98,7 +98,7 @@ class Search:
 
     def optima(self, most_steps: float, wanted: Callable[[Node], bool] = lambda _: True) -> Iterator[Outcome]:
         """One of each set of clones, at least from the `wanted` nodes."""
-        while self._level and self.steps < most_steps and not self._budget.spent:
+        while self._level and self.steps < most_steps and not self._deadline.passed:
             first, node = heapq.heappop(self._level)
             if node.decided:
                 if self._offer(first) == self.best_score:
@@ -130,7 +130,7 @@ class Search:
             if ceiling > self._to_beat:
                 rounded, self._nodes = node.rounded(), self._nodes + 1
                 swap = rounded and self._nodes % _NODES_BETWEEN_SWAPS in (1, 2) and rounded not in self._best
-                self._offer(objective.improved(rounded, self._budget) if swap else rounded)
+                self._offer(objective.improved(rounded, self._deadline) if swap else rounded)
             if ceiling > self._to_beat and node.bound < objective.as_float(self._to_beat) * (1 + _CLOSE):
                 ceiling = min(ceiling, node.exact_bound())
         if ceiling > self._to_beat:
@@ -144,7 +144,7 @@ class Search:
             node.tighten()
             self.steps += node.work + _STEPS_OF_ANY_ROUND
             history.append(node.bound)
-            if self._budget.spent or (
+            if self._deadline.passed or (
                 len(history) > patience
                 and history[-1 - patience] - node.bound <= _STALL * abs(node.bound - target)
             ):
@@ -173,7 +173,7 @@ class Search:
 
     def _offer(self, committee: Outcome) -> Number | None:
         """Returns the committee's score, if it is a lawful committee."""
-        if not (committee and self._objective.law.holds(committee)):
+        if not (committee and self._objective.quotas.holds(committee)):
             return None
         score = self._objective.score(committee)
         if score > self.best_score:

@@ -6,15 +6,15 @@ from typing import NamedTuple, overload
 
 import numpy as np
 
-from consensus._numbers import Flags, Ints, ratio
 from consensus.committee.contest import Contest, Count
 from consensus.committee.stv.papers import Papers
 from consensus.committee.valid import blank_notes
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.numbers import Flags, Ints, ratio
+from consensus.core.ties import Choose
+from consensus.groups import Seating
 from consensus.profile import RankedProfile
-from consensus.quotas import Seating
 from consensus.results import Action, Stage
-from consensus.ties import Choose
 
 _MOST_CANDIDATES = 10_000  # the transcript has a tally for each of them at as many stages
 
@@ -101,7 +101,7 @@ class _Count:
                 elected = self._by_standing(self._continuing)
             elif not reached.any() or (len(seating.elected) > already and not papers.elects_together):
                 break
-            elif papers.elects_together and seating.law is None:
+            elif papers.elects_together and seating.quotas is None:
                 elected = self._by_standing(reached)[: self._seats - len(seating.elected)]
             else:
                 elected = [self._highest(reached)]
@@ -150,14 +150,14 @@ class _Count:
         options = self._at_the_bottom(among)
         # Those without a vote pass none on, so if they must all go, the order changes no one's fate.
         spare = self._continuing.sum() - (self._seats - len(self.seating.elected))
-        all_go = among is self._doomed or (self.seating.law is None and len(options) <= spare)
+        all_go = among is self._doomed or (self.seating.quotas is None and len(options) <= spare)
         return self._choose(
             options[:1] if all_go and not self.papers.tallies[options].any() else options, self._state
         )
 
     def _lowest_unguarded(self) -> int:
         among = self._continuing.copy()
-        while self.seating.law is not None:
+        while self.seating.quotas is not None:
             lowest = self._at_the_bottom(among)
             among[guarded := list(filter(self.seating.guards, lowest))] = False
             if not guarded or (len(guarded) < len(lowest) and self.papers.slack is None):

@@ -6,9 +6,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from consensus._numbers import Flags, Ints
 from consensus.committee.contest import Contest
-from consensus.notes import Note, counted
+from consensus.core.notes import Note, counted
+from consensus.core.numbers import Flags, Ints
 from consensus.profile import RankedProfile
 
 

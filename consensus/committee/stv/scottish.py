@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Flags, Ints
 from consensus.committee.contest import Contest
 from consensus.committee.stv.papers import StrictPapers
+from consensus.core.jit import kernel
+from consensus.core.numbers import Flags, Ints
 from consensus.profile import RankedProfile
 
 _WHOLE = 100_000  # a paper's value is kept to five decimals

@@ -10,11 +10,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Flags, Ints
 from consensus.committee.contest import Contest
 from consensus.committee.stv.papers import Papers
-from consensus.notes import Note
+from consensus.core.jit import kernel
+from consensus.core.notes import Note
+from consensus.core.numbers import Flags, Ints
 from consensus.profile import RankedProfile
 from consensus.profile.ballots import Ballots
 

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from consensus._numbers import Ints, Number, exact_type, ratio
-from consensus.budget import DEFAULT_TIME_LIMIT
 from consensus.committee.contest import Contest, Count, Options, decide
 from consensus.committee.rule import optimising
 from consensus.committee.search import optimise, proof
@@ -23,10 +21,12 @@ from consensus.committee.thiele.worths import (
     odd_harmonic,
     written,
 )
+from consensus.core.deadline import DEFAULT_TIME_LIMIT
+from consensus.core.numbers import Ints, Number, exact_type, ratio
+from consensus.core.ties import TieBreak
+from consensus.groups import QuotaSpec
 from consensus.profile import ApprovalProfile, Profile
-from consensus.quotas import QuotaSpec
 from consensus.results import Committee
-from consensus.ties import TieBreak
 
 
 @optimising(ApprovalProfile)

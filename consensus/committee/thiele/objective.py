@@ -4,16 +4,16 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Flags, Floats, Ints, Number, rounding_error
-from consensus.budget import Budget
 from consensus.committee.clones import Clones
 from consensus.committee.contest import Contest
 from consensus.committee.search import Node, Objective
 from consensus.committee.thiele.relaxation import ThieleNode
 from consensus.committee.thiele.worths import Scale
+from consensus.core.deadline import Deadline
+from consensus.core.jit import kernel
+from consensus.core.numbers import Flags, Floats, Ints, Number, rounding_error
+from consensus.core.ties import Outcome
 from consensus.profile import ApprovalProfile
-from consensus.ties import Outcome
 
 _SWAP_CANDIDATES = 64  # only this many of the least missed members are offered a swap
 
@@ -42,7 +42,7 @@ class Satisfaction(Objective):
         self.exact_worths, self._exact_totals = scale.steps, scale.totals
         self.unit, self.worths = scale.steps[0], scale.relative
         self._unearned = 0 if head_start is None else self._total(self.head_start)
-        self.precision = rounding_error(len(self.entries) + self.size + len(self.law.rows))
+        self.precision = rounding_error(len(self.entries) + self.size + len(self.quotas.rows))
         self.error = self.precision * float(profile.total * self.worths.sum())
 
     def served(self, committee: Iterable[int]) -> Ints:
@@ -61,10 +61,10 @@ class Satisfaction(Objective):
     def root(self, start: Outcome) -> Node:
         return ThieleNode.root(self, start)
 
-    def improved(self, committee: Outcome, budget: Budget) -> Outcome:
+    def improved(self, committee: Outcome, deadline: Deadline) -> Outcome:
         """The committee after the best lawful swap is made again and again, until none gains."""
         elected = self._flags(committee)
-        while not budget.spent:
+        while not deadline.passed:
             served, at_stake = self.served(np.flatnonzero(elected)), np.zeros(self.size)
             _add_stakes(self.starts, self.entries, self.weights, self.worths, elected, served, at_stake)
             members = np.flatnonzero(elected)
@@ -73,9 +73,9 @@ class Satisfaction(Objective):
             rows[leavers] = np.arange(len(leavers))
             gains = np.where(elected, -np.inf, at_stake) - at_stake[leavers, None]
             _add_overlaps(self.starts, self.entries, self.weights, self.worths, rows, served, gains)
-            slack = self.law.weights[members].sum(axis=0) - self.law.weights[leavers]
+            slack = self.quotas.weights[members].sum(axis=0) - self.quotas.weights[leavers]
             for weights, kept, least, most in zip(
-                self.law.weights.T, slack.T, self.law.least, self.law.most, strict=True
+                self.quotas.weights.T, slack.T, self.quotas.least, self.quotas.most, strict=True
             ):
                 gains[(kept[:, None] + weights < least) | (kept[:, None] + weights > most)] = -np.inf
             row, newcomer = divmod(int(gains.argmax()), self.size)

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from consensus._jit import kernel
-from consensus._numbers import Flags, Floats, Ints
-from consensus.committee.search.shares import Quotas, move_shares, share_stride
+from consensus.committee.search.shares import QuotaRows, move_shares, share_stride
+from consensus.core.jit import kernel
+from consensus.core.numbers import Flags, Floats, Ints
 
 STEPS_PER_BOUND = 5
 
@@ -56,7 +56,7 @@ def shrink(
 )
 def improve_prices(
     voters: Voters,
-    quotas: Quotas,
+    quotas: QuotaRows,
     worths: Floats,
     certain: Floats,
     seats: int,

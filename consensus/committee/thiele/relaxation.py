@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from consensus._numbers import Flags, Floats, to_integers
 from consensus.committee.search import Node
 from consensus.committee.thiele.prices import STEPS_PER_BOUND, Voters, improve_prices, shrink, steps_per_pass
-from consensus.ties import Outcome
+from consensus.core.numbers import Flags, Floats, to_integers
+from consensus.core.ties import Outcome
 
 if TYPE_CHECKING:
     from consensus.committee.thiele.objective import Satisfaction
@@ -69,7 +69,7 @@ class ThieleNode(Node):
         takings, scratch = np.empty(len(self.free)), np.empty((2, len(self.free)))
         left_over = improve_prices(
             self.voters,
-            self.quotas,
+            self.quota_rows,
             self.objective.worths,
             self.certain,
             self.seats,
@@ -78,7 +78,9 @@ class ThieleNode(Node):
             *scratch,
         )
         bound = self.secured + left_over + float(np.partition(takings, -self.seats)[-self.seats :].sum())
-        bound += 2 * self.objective.precision * self.objective.size * float(abs(self.quotas.subsidies).sum())
+        bound += (
+            2 * self.objective.precision * self.objective.size * float(abs(self.quota_rows.subsidies).sum())
+        )
         if bound < self.bound:
             self.bound, self.takings = bound, takings
 
@@ -102,13 +104,15 @@ class ThieleNode(Node):
         )
         takings = np.zeros(objective.size, object)
         np.add.at(takings, objective.entries, np.repeat(counts * prices, lengths))
-        law, unit = objective.law, objective.exact_worths[0]
+        quotas, unit = objective.quotas, objective.exact_worths[0]
         subsidies = (
-            to_integers(self.quotas.subsidies / objective.row_scales * _PRICE_GRID, np.dtype(object)) * unit
+            to_integers(self.quota_rows.subsidies / objective.row_scales * _PRICE_GRID, np.dtype(object))
+            * unit
         )
-        takings += law.weights @ subsidies
+        takings += quotas.weights @ subsidies
         left_over -= subsidies @ (
-            np.where(subsidies > 0, law.least, law.most) - law.weights[list(self.elected)].sum(axis=0)
+            np.where(subsidies > 0, quotas.least, quotas.most)
+            - quotas.weights[list(self.elected)].sum(axis=0)
         )
         best_takings = sum(sorted(takings[self.free])[-self.seats :])
         return int(objective.score(self.elected) + (left_over + best_takings) // _PRICE_GRID)

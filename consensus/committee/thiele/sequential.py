@@ -5,17 +5,17 @@ from functools import partial
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Flags, Ints, exact_type, rounding_error
 from consensus.committee.clones import Clones
 from consensus.committee.contest import Contest, Count
 from consensus.committee.rounds import Rounds, fill_seats, one_by_one
 from consensus.committee.rule import counting
 from consensus.committee.thiele.worths import Worths, first_only, harmonic, in_whole_numbers, odd_harmonic
+from consensus.core.jit import kernel
+from consensus.core.numbers import Flags, Ints, exact_type, rounding_error
+from consensus.core.ties import Choose
+from consensus.groups import Seating
 from consensus.profile import ApprovalProfile
 from consensus.profile.ballots import Ballots
-from consensus.quotas import Seating
-from consensus.ties import Choose
 
 
 @counting(ApprovalProfile)
@@ -55,10 +55,10 @@ def revseq_pav(contest: Contest[ApprovalProfile]) -> Count:
             if options := clones.one_of_each([candidate for candidate in weakest if unguarded[candidate]]):
                 # If they share no voter and must all go, none changes another's stake, and any order will do.
                 all_go = (
-                    contest.law is None and len(weakest) <= left - contest.seats and stakes.apart(options)
+                    contest.quotas is None and len(weakest) <= left - contest.seats and stakes.apart(options)
                 )
                 if (
-                    contest.law is None and not profile.support[options[0]]
+                    contest.quotas is None and not profile.support[options[0]]
                 ):  # nor do the unapproved, who are alike
                     losers = weakest[: left - contest.seats]
                 else:
@@ -101,14 +101,14 @@ def _greedily(worths: Worths, contest: Contest[ApprovalProfile]) -> Count:
 
 def _best_swaps(contest: Contest[ApprovalProfile], stakes: "_Stakes") -> list[int]:
     """Each as leaver × m + newcomer, the most favoured newcomer and the least favoured leaver first."""
-    law, favour, outsiders = contest.law, contest.favour, ~stakes.elected
+    quotas, favour, outsiders = contest.quotas, contest.favour, ~stakes.elected
     members = np.flatnonzero(stakes.elected).tolist()
     enough, swaps = (
         max(1, -(-contest.profile.total * stakes.denominator // contest.seats**2)),
         list[tuple[int, int]](),
     )
     for leaver in members:
-        lawful = outsiders & law.last_members(set(members) - {leaver}) if law else outsiders
+        lawful = outsiders & quotas.last_members(set(members) - {leaver}) if quotas else outsiders
         if lawful.any():
             stakes.drop(leaver)
             newcomers = stakes.best(lawful)

@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from consensus._numbers import Floats, Number
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.numbers import Floats, Number
 from consensus.profile.weights import parse_setting
 
 Worths: TypeAlias = Callable[[int], Number]  # counts from 1, and never rises

@@ -13,14 +13,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from consensus._numbers import Flags, Ints
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import tidy
+from consensus.core.notes import Note, counted
+from consensus.core.numbers import Flags, Ints
 from consensus.formats.table import words
 from consensus.formats.table.extent import check_text
 from consensus.formats.table.header import Heading, find_header
 from consensus.formats.table.sheets import Batch, Row, Sheet
-from consensus.names import tidy
-from consensus.notes import Note, counted
 
 _TOP = 200  # rows in which to look for the header
 _FEW_CELLS = 500  # which are counted sooner than numpy is called

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.limits import most_cells, most_unpacked
 from consensus.formats.source import Source
-from consensus.limits import most_cells, most_unpacked
 
 _CHUNK = 2**22
 _XLSX_FILLED = re.compile(rb' r="([A-Z]{1,3})([0-9]{1,9})"[^>/]*>')

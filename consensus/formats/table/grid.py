@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from consensus._numbers import Flags, Floats
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.numbers import Flags, Floats
 from consensus.formats.options import Options, Parsed
 from consensus.formats.table import scoring, words
 from consensus.formats.table.cells import Table

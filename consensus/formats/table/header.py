@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import tidy
 from consensus.formats.privacy import PRIVATE, redacted
 from consensus.formats.table import words
 from consensus.formats.table.sheets import Row
-from consensus.names import tidy
 
 _BRACKETED = re.compile(r"(?P<question>[^\[]*?) ?\[(?P<label>.+)\]")
 _CODE = re.compile(r"(?P<question>.+)_\d+")

@@ -4,7 +4,9 @@ import functools
 import re
 from collections.abc import Iterator
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import Roster, folded
+from consensus.core.notes import Note, listed
 from consensus.formats.options import Options, Parsed, numbers_in
 from consensus.formats.privacy import PRIVATE, quoted
 from consensus.formats.table import scoring, words
@@ -13,8 +15,6 @@ from consensus.formats.table.grid import VOTES, forms_by_column
 from consensus.formats.table.header import Heading
 from consensus.formats.table.marks import Form, marks_of
 from consensus.formats.table.questions import Question
-from consensus.names import Roster, folded
-from consensus.notes import Note, listed
 from consensus.profile.weights import exact_weights
 
 _LAYOUT = "a row for each candidate and a column for each judge"

@@ -1,10 +1,10 @@
 """Ballots in tables. Each vendor's export is one of a few layouts, with bookkeeping around it."""
 
-import dataclasses
-
 import numpy as np
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import Roster
+from consensus.core.notes import Note, counted, listed
 from consensus.formats.options import Options, Parsed, numbers_in
 from consensus.formats.privacy import redacted
 from consensus.formats.table import grid, judges, lists, long, ranks, words
@@ -12,8 +12,6 @@ from consensus.formats.table.cells import Table
 from consensus.formats.table.header import Heading
 from consensus.formats.table.questions import Question, choose
 from consensus.formats.table.sheets import Sheet
-from consensus.names import Roster
-from consensus.notes import Note, counted, listed
 from consensus.profile import Profile
 
 _MOST_LISTED = 20
@@ -37,7 +35,7 @@ def _read(table: Table, options: Options) -> Parsed:
     if blank := profile.weight_of(profile.ballots.lengths == 0):
         notes.append(Note("blank-ballots", f"Among the voters: {counted(blank, 'blank ballot')}."))
     notes = [Note(note.code, redacted(note.text)) for note in notes]
-    return Parsed(dataclasses.replace(profile, notes=tuple(notes)), declared)
+    return Parsed(profile.with_notes(notes), declared)
 
 
 def _question(table: Table, options: Options) -> Question:
@@ -94,4 +92,4 @@ def _with_write_ins_settled(profile: Profile, options: Options) -> Profile:
             ballots = np.bincount(profile.ballots.owners[named], minlength=profile.ballots.size) > 0
             how_many = counted(profile.weight_of(ballots), "ballot")
             notes.append(Note(code, text.format(how_many, listed(names))))
-    return dataclasses.replace(profile.without(skipped) if skipped else profile, notes=tuple(notes))
+    return (profile.without(skipped) if skipped else profile).with_notes(notes)

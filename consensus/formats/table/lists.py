@@ -6,7 +6,9 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import folded
+from consensus.core.notes import Note
 from consensus.formats.named import BELOW, LEVEL, Mentions, from_names
 from consensus.formats.options import Options, Parsed
 from consensus.formats.privacy import PRIVATE, quoted
@@ -14,8 +16,6 @@ from consensus.formats.table import words
 from consensus.formats.table.cells import Table
 from consensus.formats.table.questions import Question
 from consensus.formats.table.responses import about_rows, responses
-from consensus.names import folded
-from consensus.notes import Note
 from consensus.profile.weights import Weights
 
 _COMMA = re.compile(r",(?!\d)|(?<!\d),")  # but not the one in `1,000 trees`

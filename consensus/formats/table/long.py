@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from consensus._numbers import Ints
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import folded
+from consensus.core.numbers import Ints
 from consensus.formats.named import spelled
 from consensus.formats.options import Options, Parsed
 from consensus.formats.privacy import quoted
@@ -18,7 +19,6 @@ from consensus.formats.table.header import Heading
 from consensus.formats.table.marks import Marks, marks_of
 from consensus.formats.table.questions import Question
 from consensus.formats.table.responses import Responses, responses
-from consensus.names import folded
 from consensus.profile.weights import Weights
 
 _LAYOUT = "a row for each voter and candidate"

@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from consensus._numbers import Floats
+from consensus.core.names import folded
+from consensus.core.numbers import Floats
 from consensus.formats.privacy import quoted
 from consensus.formats.table import words
 from consensus.formats.table.cells import Cells
-from consensus.names import folded
 
 Form: TypeAlias = Literal[
     "gap", "unseen", "tick", "ordinal", "ordinals", "best", "whole", "point", "comma", "thousands?", "word"

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import folded, suggestion
+from consensus.core.notes import listed
 from consensus.formats.options import Options, Parsed
 from consensus.formats.privacy import quoted
 from consensus.formats.table.cells import Table
 from consensus.formats.table.header import Heading
-from consensus.names import folded, suggestion
-from consensus.notes import listed
 
 
 class Question(NamedTuple):

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import folded
 from consensus.formats.named import profile_of, spelled
 from consensus.formats.options import Options, Parsed
 from consensus.formats.table import words
@@ -14,7 +15,6 @@ from consensus.formats.table.header import Heading, common_start
 from consensus.formats.table.marks import NUMBERS, RANKS, forms_in
 from consensus.formats.table.questions import Question, grouped
 from consensus.formats.table.responses import Responses, responses
-from consensus.names import folded
 from consensus.profile import Profile, RankedProfile
 from consensus.profile.ballots import Cast
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus._numbers import Flags, Number, ratio
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import folded
+from consensus.core.notes import Note, counted, listed
+from consensus.core.numbers import Flags, Number, ratio
 from consensus.formats.privacy import quoted
 from consensus.formats.table import words
 from consensus.formats.table.cells import Cells, Table
 from consensus.formats.table.header import Heading
-from consensus.names import folded
-from consensus.notes import Note, counted, listed
 from consensus.profile.weights import Weights, exact_weights, over_one_scale, parse_weight
 
 _PREVIEWS = ("survey preview", "survey test", "preview", "test")

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus._numbers import Floats, Ints
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import Roster
+from consensus.core.notes import Note, listed
+from consensus.core.numbers import Floats, Ints
 from consensus.formats.named import profile_of
 from consensus.formats.options import Best, Options, numbers_in
 from consensus.formats.table import words
 from consensus.formats.table.cells import Cells
 from consensus.formats.table.marks import NUMBERS, RANKS, Form, Marks
-from consensus.names import Roster
-from consensus.notes import Note, listed
 from consensus.profile import Profile, RankedProfile
 from consensus.profile.ballots import Cast
 from consensus.profile.weights import Weights

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.names import Roster
+from consensus.core.notes import Note, listed
 from consensus.formats.source import CODE_FENCE, Contents, FilePath, Source, blamed, digest
 from consensus.formats.table.extent import check_cells, check_workbook
-from consensus.names import Roster
-from consensus.notes import Note, listed
 
 
 class Frame(Protocol):
@@ -23,7 +23,7 @@ class Frame(Protocol):
     def columns(self) -> Any: ...
 
 
-Input: TypeAlias = FilePath | Frame
+Readable: TypeAlias = FilePath | Frame
 Row: TypeAlias = tuple[int, list[str]]  # the line that it starts on, and its cells
 
 _ZIP_MARK, _XLS_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # xlsx and ods are zip files
@@ -67,7 +67,7 @@ class Sheet:
         return cls(source.name, lambda: _csv_batches(source, separator), source.sha256, source.notes, source)
 
 
-def opened(given: Input, encoding: str | None, sheet: str | None) -> Source | Sheet:
+def opened(given: Readable, encoding: str | None, sheet: str | None) -> Source | Sheet:
     """A file as text, or as rows if it can only be a table."""
     if not isinstance(given, str | os.PathLike):
         return Sheet("the data frame", _frame_rows(given))

@@ -3,7 +3,7 @@
 import functools
 import re
 
-from consensus.names import folded
+from consensus.core.names import folded
 
 
 class Words:

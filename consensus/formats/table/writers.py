@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from consensus._numbers import Ints, index_type
-from consensus.errors import InputError
+from consensus.core.errors import InputError
+from consensus.core.limits import MOST_CELLS
+from consensus.core.notes import listed
+from consensus.core.numbers import Ints, index_type
 from consensus.formats.csv_cells import as_cell
 from consensus.formats.rendering import exact, listed_spans, numbers_from_one
-from consensus.limits import MOST_CELLS
-from consensus.notes import listed
 from consensus.profile import Profile, RankedProfile
 from consensus.profile.ballots import Ballots
 

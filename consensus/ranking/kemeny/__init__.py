@@ -5,19 +5,19 @@ import itertools
 
 import numpy as np
 
-from consensus._numbers import Ints, Number
-from consensus.budget import DEFAULT_TIME_LIMIT, Budget
-from consensus.profile import Profile, RankedProfile, majority
+from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
+from consensus.core.numbers import Ints, Number
+from consensus.core.ties import Outcome, TieBreak, Tied, how_many, joined, take, tie_break_order
+from consensus.profile import Input, Preferences, RankedProfile, majority
 from consensus.profile.points import borda_points
 from consensus.ranking.kemeny.block import Block, margin_type, margins_of, solve
 from consensus.ranking.kemeny.pace import has_time_for
 from consensus.ranking.kemeny.plain import PlainBlock
 from consensus.results import Ranking
-from consensus.ties import Outcome, TieBreak, Tied, how_many, joined, take, tie_break_order
 
 
 def kemeny(
-    profile: Profile,
+    profile: Input,
     *,
     tie_break: TieBreak = "order",
     all_tied: bool = False,
@@ -34,11 +34,11 @@ def kemeny(
     >>> best.ranking, best.disagreement, best.status
     (('0', '1', '2'), 10, 'optimal')
     """
-    profile = RankedProfile.required(profile, "kemeny")
+    profile = Preferences.required(profile, "kemeny")
     favoured = tie_break_order(profile.roster, tie_break)
-    with Budget(time_limit, gap) as budget:
-        if _can_search(profile, budget):
-            ties, bound, proven = _searched(profile, favoured, all_tied, top, time_limit, budget)
+    with Deadline(time_limit, gap) as deadline:
+        if _can_search(profile, deadline):
+            ties, bound, proven = _searched(profile, favoured, all_tied, top, time_limit, deadline)
         else:
             ties, bound, proven = Tied([_by_borda(profile, favoured)], complete=False), 0, False
     ranking = profile.names(ties.outcomes[0])
@@ -55,20 +55,20 @@ def kemeny(
     )
 
 
-def _can_search(profile: RankedProfile, budget: Budget) -> bool:
+def _can_search(profile: Preferences, deadline: Deadline) -> bool:
     """Whether there is time for the pairwise matrix and, once that is counted, for a first pass over it."""
     profile.check_pairable()
-    fits = functools.partial(has_time_for, dtype=margin_type(profile), budget=budget)
+    fits = functools.partial(has_time_for, dtype=margin_type(profile), deadline=deadline)
     return fits(len(profile.candidates) ** 2) and fits(profile.pair_counts.size)
 
 
 def _searched(
-    profile: RankedProfile,
+    profile: Preferences,
     favoured: list[int],
     all_tied: bool,
     top: int | None,
     time_limit: float | None,
-    budget: Budget,
+    deadline: Deadline,
 ) -> tuple[Tied, Number, bool]:
     """The best rankings found, the bound, and whether they are proven."""
     unavoidable, margins = margins_of(profile)
@@ -76,7 +76,7 @@ def _searched(
     if len(parts) == len(favoured):  # the majorities are an order
         return Tied([tuple(itertools.chain(*parts))], complete=True), profile.votes(unavoidable), True
     blocks = _blocks(margins, parts, how_many(all_tied), top, time_limit)
-    bound, proven = solve(blocks.values(), profile, unavoidable, budget, patient=all_tied)
+    bound, proven = solve(blocks.values(), profile, unavoidable, deadline, patient=all_tied)
 
     def orders_of(members: Outcome) -> list[Outcome]:
         if members not in blocks:
@@ -88,8 +88,12 @@ def _searched(
     return take(joined(list(map(orders_of, parts)), iter), all_tied, complete), bound, proven
 
 
-def _by_borda(profile: RankedProfile, favoured: list[int]) -> Outcome:
-    return tuple(sorted(favoured, key=borda_points(profile).totals.tolist().__getitem__, reverse=True))
+def _by_borda(profile: Preferences, favoured: list[int]) -> Outcome:
+    if isinstance(profile, RankedProfile):  # from the ballots, since there is no time for the matrix
+        points = borda_points(profile).totals
+    else:
+        points = (profile.pair_counts - profile.pair_counts.T).sum(axis=1, dtype=float)
+    return tuple(sorted(favoured, key=points.tolist().__getitem__, reverse=True))
 
 
 def _blocks(

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from consensus._numbers import Ints, Number, exact_type
-from consensus.budget import Budget
-from consensus.profile import RankedProfile
+from consensus.core.deadline import Deadline
+from consensus.core.numbers import Ints, Number, exact_type
+from consensus.profile import Preferences
 from consensus.ranking.kemeny.optima import SMALL, Optima
 from consensus.ranking.kemeny.pace import has_time_for
 from consensus.ranking.kemeny.tree import BranchAndCut, Heuristic
@@ -67,28 +67,28 @@ class Block(ABC):
             yield
 
 
-def margins_of(profile: RankedProfile) -> tuple[int, Ints]:
+def margins_of(profile: Preferences) -> tuple[int, Ints]:
     """The disagreement that no order avoids, and the margins, which an order pays where it reverses them."""
     pairs = profile.pair_counts.astype(margin_type(profile), copy=False)
     return int(np.add.reduce(np.minimum(pairs, pairs.T), None)) // 2, pairs - pairs.T
 
 
-def margin_type(profile: RankedProfile) -> np.dtype[Any]:
+def margin_type(profile: Preferences) -> np.dtype[Any]:
     return exact_type(profile.total * len(profile.candidates) ** 2)
 
 
 def solve(
-    blocks: Collection[Block], profile: RankedProfile, unavoidable: int, budget: Budget, *, patient: bool
+    blocks: Collection[Block], profile: Preferences, unavoidable: int, deadline: Deadline, *, patient: bool
 ) -> tuple[Number, bool]:
-    """Work until all are proven or the budget ends. Returns the bound on disagreement, and which it was."""
+    """Work until all are proven or time is up. Returns the bound on disagreement, and which it was."""
     cost = unavoidable + sum(block.incumbent.cost for block in blocks)
     bound = unavoidable + sum(block.incumbent.bound for block in blocks)
     unproven = [(0, number, block) for number, block in enumerate(blocks) if not block.incumbent.proven]
     while unproven:
         _, number, block = heapq.heappop(unproven)  # the one that has had the fewest steps
         incumbent, margins = block.incumbent, block.incumbent.margins
-        goes_on = budget.allows_more("Searching", profile.votes(cost), profile.votes(bound))
-        if not (goes_on and has_time_for(margins.size, margins.dtype, budget)):
+        goes_on = deadline.allows_more("Searching", profile.votes(cost), profile.votes(bound))
+        if not (goes_on and has_time_for(margins.size, margins.dtype, deadline)):
             return profile.votes(bound), False
         cost, bound = cost - incumbent.cost, bound - incumbent.bound
         block.advance()
@@ -96,5 +96,5 @@ def solve(
         if not incumbent.proven:
             heapq.heappush(unproven, (block.steps, number, block))
     for block in blocks:
-        block.optima.finish(budget, block.steps, patient=patient)
+        block.optima.finish(deadline, block.steps, patient=patient)
     return profile.votes(bound), True

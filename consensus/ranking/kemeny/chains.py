@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Flags, Floats, Ints
+from consensus.core.jit import kernel
+from consensus.core.numbers import Flags, Floats, Ints
 from consensus.ranking.kemeny.pairs import DOUBT
 
 _MOST_SLACK = 0.7  # a chain's cut is violated by half of 1 less its slack

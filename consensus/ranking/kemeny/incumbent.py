@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from consensus._numbers import Ints
+from consensus.core.numbers import Ints
 
 
 class Incumbent:

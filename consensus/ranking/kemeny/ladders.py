@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Floats, Ints, to_integers
+from consensus.core.jit import kernel
+from consensus.core.numbers import Floats, Ints, to_integers
 from consensus.ranking.kemeny.chains import odd_chains
 from consensus.ranking.kemeny.pairs import Pairs
 from consensus.ranking.kemeny.triangles import Triangles

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from consensus.budget import Budget
+from consensus.core.deadline import Deadline
+from consensus.core.ties import Outcome
 from consensus.ranking.kemeny.incumbent import Incumbent
 from consensus.ranking.kemeny.pace import has_time_for
 from consensus.ranking.kemeny.prefixes import Certificate, Prefixes
 from consensus.ranking.kemeny.walk import Balance
-from consensus.ties import Outcome
 
 SMALL = 40  # candidates
 _SLICE = 3_000_000  # steps between returns to Python
@@ -47,13 +47,13 @@ class Optima:
         elif self._exhausted:
             incumbent.prove(incumbent.cost)
 
-    def finish(self, budget: Budget, proof_steps: int, *, patient: bool) -> None:
+    def finish(self, deadline: Deadline, proof_steps: int, *, patient: bool) -> None:
         """Once the incumbent is proven, list for a fixed amount of work or, if `patient`, any amount."""
         extra = _SMALL_LISTING_STEPS if self._size <= SMALL else _STEPS_PER_PAIR * self._size**2
         allowed = np.inf if patient else self.steps + extra + _SHARE_OF_PROOF * proof_steps
         margins = self.incumbent.margins
         while not (self._exhausted or len(self._current()) == self._wanted or self.steps > allowed):
-            if budget.spent or not has_time_for(margins.size, margins.dtype, budget):
+            if deadline.passed or not has_time_for(margins.size, margins.dtype, deadline):
                 return
             self.advance()
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus._numbers import Floats, Ints
+from consensus.core.numbers import Floats, Ints
 
 FREE = -1  # in `fixed`, beside 0 and 1
 DOUBT = 0.35  # a flip this close to one half is in doubt

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from consensus._numbers import Ints
+from consensus.core.numbers import Ints
 from consensus.ranking.kemeny.block import Block
 from consensus.ranking.kemeny.incumbent import Incumbent
 from consensus.ranking.kemeny.ladders import Ladders

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus._numbers import Ints, exact_type
+from consensus.core.numbers import Ints, exact_type
+from consensus.core.ties import Outcome
 from consensus.ranking.kemeny.walk import DONE, FOUND, WORD, Balance, Path, Problem, extend
-from consensus.ties import Outcome
 
 _TURNS = np.array([[0, 1, 2], [1, 2, 0], [2, 0, 1]])  # a cycle, as seen from each of its candidates
 _MEMO_SIZES = (251, 4093, 65521)  # primes, for few, some and many candidates

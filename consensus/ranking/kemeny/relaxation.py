@@ -15,8 +15,8 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Floats, Ints, exact_type
+from consensus.core.jit import kernel
+from consensus.core.numbers import Floats, Ints, exact_type
 from consensus.ranking.kemeny.pairs import FREE, Pairs
 
 _SWEEPS_PER_CENTRE = 3

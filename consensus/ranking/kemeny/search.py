@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Ints
-from consensus._random import below
+from consensus.core.jit import kernel
+from consensus.core.lehmer import below
+from consensus.core.numbers import Ints
 
 _PASSES = 4  # that a descent usually takes
 _LONGEST_DESCENT = 100_000_000  # steps, so that the time limit is seen soon

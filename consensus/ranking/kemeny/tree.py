@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from consensus._numbers import Ints
+from consensus.core.numbers import Ints
 from consensus.ranking.kemeny.incumbent import Incumbent
 from consensus.ranking.kemeny.pairs import FREE, Pairs
 from consensus.ranking.kemeny.prefixes import Certificate

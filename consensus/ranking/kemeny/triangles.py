@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from consensus._jit import kernel
-from consensus._numbers import Floats, Ints, to_integers
-from consensus._random import below
+from consensus.core.jit import kernel
+from consensus.core.lehmer import below
+from consensus.core.numbers import Floats, Ints, to_integers
 from consensus.ranking.kemeny.pairs import DOUBT, Pairs, Slots
 
 _HALF = 4096  # separation sees each x in int16 steps of half this, so that it vectorises

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from consensus._jit import kernel
-from consensus._numbers import Flags, Ints
+from consensus.core.jit import kernel
+from consensus.core.numbers import Flags, Ints
 
 FOUND, PAUSED, DONE = range(3)
 WORD = 62  # candidates in each integer of a bit set

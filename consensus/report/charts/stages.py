@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from consensus.notes import figure
+from consensus.core.notes import figure
 from consensus.report.charts.canvas import (
     BLUE,
     GREY,

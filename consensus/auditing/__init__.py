@@ -1,0 +1,1 @@
+"""Measures of how a ranking or a selection treats groups."""

@@ -1,0 +1,35 @@
+"""How long work tells a watcher what it is doing."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
+
+from consensus.core.numbers import Number
+
+
+class Progress(NamedTuple):
+    """What the library is doing and, in a search, how far it has come."""
+
+    task: str
+    best: Number | None = None
+    bound: Number | None = None
+
+
+_watcher: ContextVar[Callable[[Progress], object] | None] = ContextVar("watcher", default=None)
+
+
+@contextmanager
+def watch(callback: Callable[[Progress], object]) -> Iterator[None]:
+    """Inside this block, long work calls `callback` with its progress."""
+    token = _watcher.set(callback)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def report(progress: Progress) -> None:
+    """Tell the watcher, if there is one."""
+    if callback := _watcher.get():
+        callback(progress)

@@ -1,1 +1,0 @@
-"""Outcomes that are fair by constraint, and the measures of fairness."""

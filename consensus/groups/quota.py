@@ -1,0 +1,169 @@
+"""A quota as an object and as text, and the rows that it puts on a committee."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from consensus.core.errors import InputError
+from consensus.core.names import Roster, folded, tidy
+from consensus.core.numbers import Ints
+from consensus.groups.partition import crossed, numbered
+from consensus.profile import Input
+
+_AMOUNT = r"[0-9]{1,9}(?:(?:\.[0-9]{1,9})?\s*%)?"
+_QUOTA = re.compile(rf"(?P<group>.+?)\s*(?P<sign>>=|<=|==|≥|≤)\s*(?P<amount>{_AMOUNT})")
+_WORD = r"""(?:"(?:[^"]|"")*"|[^&="]+?)"""
+_TERM = re.compile(rf"\s*({_WORD})\s*(?:=\s*({_WORD})\s*)?(?:&(?=.)|$)")
+_REMEDY = "Write it like 'gender=F >= 2', 'gender=F & region=North >= 40%' or 'employer <= 2'."
+
+
+class Row(NamedTuple):
+    """The elected's `weights` must sum to from `least` to `most`, which allow for `sitting` members."""
+
+    group: str | None  # None if it is no group that users know
+    weights: Ints
+    least: int
+    most: int | None = None
+    sitting: int = 0
+
+
+@dataclass(frozen=True)
+class Quota:
+    """Bounds on a group's seats, as counts or as shares such as "40%", which round inward.
+
+    `group` gives the values that its members have. An attribute alone, or with the value None, makes
+    one group of each of its values.
+
+    >>> Quota.parse('gender=F & dept="R&D" >= 40%') == Quota({"gender": "F", "dept": "R&D"}, at_least="40%")
+    True
+    >>> print(Quota("employer", at_most=2))
+    employer <= 2
+    """
+
+    group: str | Mapping[str, object]
+    at_least: int | str | None = None
+    at_most: int | str | None = None
+    text: str = field(default="", compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        amounts = [amount for amount in (self.at_least, self.at_most) if amount is not None]
+        if not amounts or not self.group or not all(re.fullmatch(_AMOUNT, str(amount)) for amount in amounts):
+            raise InputError(
+                f"{self!r} is not a quota", "Give a group, and at_least or at_most as 2 or '40%'."
+            )
+
+        if any(seats_of(amount, 1) > 1 for amount in amounts if "%" in str(amount)):
+            raise InputError(f"'{self}' has a share over 100%", "Give a share of the seats, or a count.")
+
+    @classmethod
+    def parse(cls, text: str) -> "Quota":
+        match = _QUOTA.fullmatch(text := tidy(text))
+        terms = list(_TERM.finditer(match["group"])) if match else []
+        if not match or "".join(term[0] for term in terms) != match["group"]:
+            raise InputError(f"'{text}' is not a quota", _REMEDY)
+        group = {_unquoted(term[1]): term[2] and _unquoted(term[2]) for term in terms}
+        if len(set(map(folded, group))) < len(terms):
+            raise InputError(
+                f"'{text}' names an attribute twice", "No one has two values of it: write two quotas."
+            )
+        amount = match["amount"] if "%" in match["amount"] else int(match["amount"])
+        return cls(
+            group,
+            None if match["sign"] in "<=≤" else amount,
+            None if match["sign"] in ">=≥" else amount,
+            text,
+        )
+
+    def __str__(self) -> str:
+        group = " & ".join(name if value is None else f"{name}={value}" for name, value in self.terms.items())
+        signs = (
+            [("==", self.at_most)]
+            if self.at_least == self.at_most
+            else [(">=", self.at_least), ("<=", self.at_most)]
+        )
+        return self.text or f"{group} " + " and ".join(
+            f"{sign} {amount}" for sign, amount in signs if amount is not None
+        )
+
+    @property
+    def terms(self) -> Mapping[str, object]:
+        return {self.group: None} if isinstance(self.group, str) else self.group
+
+    def attributes(self, profile: Input) -> list[str]:
+        if not profile.attributes:
+            raise InputError(
+                f"'{self}' needs the candidates' attributes", "Give a table of them with --candidates."
+            )
+        roster = Roster(list(profile.attributes), "attribute")
+        return [roster.names[roster.number(name)] for name in self.terms]
+
+    def groups(self, profile: Input, sitting: Sequence[str] = ()) -> tuple[list[str], Ints]:
+        """The names of its groups, and the group of each candidate and then of each sitting member.
+
+        Whoever is in none, as is anyone who lacks a value, has the number after the last.
+        """
+        attributes = self.attributes(profile)
+        columns, named = [], []
+        for attribute, wanted in zip(attributes, self.terms.values(), strict=True):
+            others = {name: values.get(attribute, "") for name, values in profile.nominees.bystanders.items()}
+            column, seated = profile.attributes[attribute], [others[name] for name in sitting]
+            texts, labels = numbered([*column, *seated] if seated else column)
+            spellings = {folded(value): value for value in reversed([*texts, *others.values()])}
+            values = Roster(sorted(filter(None, spellings.values())), attribute)
+            named.append(None if wanted is None else values.names[values.number(wanted)])
+            columns.append(([spellings[folded(text)] for text in texts], labels))
+        members, cells = crossed(labels for _, labels in columns)
+        people = [tuple(texts[labels[member]] for texts, labels in columns) for member in members.tolist()]
+        groups = {tuple(value or own for value, own in zip(named, person, strict=True)) for person in people}
+        numbers = {group: number for number, group in enumerate(sorted(filter(all, groups)))}
+        names = [" & ".join(map("{}={}".format, attributes, group)) for group in numbers]
+        return names, np.array([numbers.get(person, len(numbers)) for person in people])[cells]
+
+    def rows(self, profile: Input, seats: int, sitting: Sequence[str]) -> list[Row]:
+        """One for each group."""
+        (names, labels), size = self.groups(profile, sitting), len(profile.candidates)
+        whole, rows = seats + len(sitting), []
+        for number, name in enumerate(names):
+            members = (labels == number).astype(np.int64)
+            seated = int(members[size:].sum())
+            least = math.ceil(seats_of(self.at_least or 0, whole)) - seated
+            most = None if self.at_most is None else math.floor(seats_of(self.at_most, whole)) - seated
+            rows.append(Row(name, members[:size], least, most, seated))
+        return rows
+
+
+@dataclass(frozen=True)
+class Requirement:
+    """Rows that stand for something other than a group, such as an axiom."""
+
+    name: str
+    given: Sequence[Row]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def rows(self, *_: object) -> list[Row]:
+        return list(self.given)
+
+
+QuotaSpec: TypeAlias = str | Quota | Iterable[str | Quota | Requirement]
+
+
+def parsed(quotas: QuotaSpec) -> list[Quota | Requirement]:
+    given = [quotas] if isinstance(quotas, str | Quota) else quotas
+    return [Quota.parse(quota) if isinstance(quota, str) else quota for quota in given]
+
+
+def _unquoted(word: str) -> str:
+    return word[1:-1].replace('""', '"') if word.startswith('"') else word
+
+
+def seats_of(amount: int | str, whole: int) -> Fraction:
+    """A count, or a share of the `whole`, before any rounding."""
+    text = str(amount)
+    return Fraction(text.rstrip("% ")) * whole / 100 if "%" in text else Fraction(text)

@@ -1,0 +1,1 @@
+"""Rankings that favour no group by more than a limit (MANI-Rank)."""

@@ -1,0 +1,200 @@
+"""Quotas on a list: the least and the most of each group in some of its prefixes."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from consensus.core.errors import InputError
+from consensus.core.names import Roster
+from consensus.core.notes import Note, counted, figure
+from consensus.core.numbers import Flags, Ints, exact_type, ratio
+from consensus.groups import Quota
+from consensus.groups.partition import crossed
+from consensus.groups.quota import seats_of
+from consensus.groups.system import gap_notes
+from consensus.profile.scored import CERTAIN
+from consensus.results.shortlist import GroupPlaces
+from consensus.shortlisting.pool import Pool
+
+Rounding: TypeAlias = Literal["inward", "outward"]
+ListQuotas: TypeAlias = str | Quota | Iterable[str | Quota]
+_IN_TOP = re.compile(r"(.*?)\s+(?:in|of)\s+(?:the\s+)?top\s*([0-9]{1,9})\s*", re.IGNORECASE | re.DOTALL)
+
+
+class ListQuota(NamedTuple):
+    """A quota on the whole shortlist, or on its `top` places."""
+
+    text: str
+    quota: Quota
+    top: int | None = None
+
+
+def as_list(quotas: ListQuotas) -> list[str | Quota]:
+    return [quotas] if isinstance(quotas, str | Quota) else list(quotas)
+
+
+def parsed_quotas(quotas: ListQuotas) -> list[ListQuota]:
+    def parse(given: str | Quota) -> ListQuota:
+        if isinstance(given, Quota):
+            return ListQuota(str(given), given)
+        if match := _IN_TOP.fullmatch(given):
+            return ListQuota(given, Quota.parse(match[1]), int(match[2]))
+        return ListQuota(given, Quota.parse(given))
+
+    return list(map(parse, as_list(quotas)))
+
+
+@dataclass(frozen=True, eq=False)
+class Bounds:
+    """One quota: each of its groups holds from `least[i]` to `most[i]` of the top `lengths[i]`.
+
+    A label past the last group is in none. With `chances`, these are expected numbers, in parts of CERTAIN.
+    """
+
+    quota: str
+    groups: Sequence[str]
+    labels: Ints
+    lengths: Ints
+    least: Ints
+    most: Ints | None = None
+    chances: Ints | None = None
+
+    @property
+    def scale(self) -> int:
+        return 1 if self.chances is None else CERTAIN
+
+    @cached_property
+    def ceiling(self) -> Ints:
+        return self.lengths * self.scale if self.most is None else self.most
+
+    def weights(self, candidates: Ints) -> Ints:
+        """What each adds to each group."""
+        if self.chances is not None:
+            return self.chances[candidates, None]
+        return np.equal.outer(self.labels[candidates], np.arange(len(self.groups))).astype(np.int64)
+
+    def held(self, order: Ints) -> Ints:
+        """By length and group."""
+        top, width = order[: self.lengths[-1]], len(self.groups) + 1
+        cells = np.searchsorted(self.lengths, np.arange(1, len(top) + 1)) * width + self.labels[top]
+        added = np.bincount(
+            cells, None if self.chances is None else self.chances[top], len(self.lengths) * width
+        )
+        return added.astype(np.int64).reshape(-1, width)[:, :-1].cumsum(axis=0)
+
+    def broken(self, order: Ints) -> Flags:
+        """By length and group."""
+        held = self.held(order)
+        broken: Flags = (held < self.least[:, None]) | (held > self.ceiling[:, None])
+        return broken
+
+    def report(self, order: Ints) -> list[GroupPlaces]:
+        top, least = int(self.lengths[-1]), ratio(int(self.least[-1]), self.scale)
+        most = None if self.most is None else ratio(int(self.most[-1]), self.scale)
+        rows = zip(self.groups, self.held(order)[-1].tolist(), self.broken(order).T, strict=True)
+        return [
+            GroupPlaces(
+                self.quota,
+                group,
+                top,
+                ratio(held, self.scale),
+                least,
+                most,
+                int(self.lengths[broken][0]) if broken.any() else None,
+            )
+            for group, held, broken in rows
+        ]
+
+    def shortage(self) -> str | None:
+        """A reason that is plain to see why no list meets this quota."""
+        if not (width := len(self.groups)):
+            return None
+        supply = np.bincount(self.labels, self.chances, width + 1).astype(np.int64)
+        if supply[scarcest := int(supply[:width].argmin())] < self.least[-1]:
+            has, needs = (ratio(int(parts), self.scale) for parts in (supply[scarcest], self.least[-1]))
+            return f"{self.groups[scarcest]} has {counted(has, 'candidate')}, and needs {figure(needs)}"
+        tight = (self.least > self.ceiling) | (self.least * width > self.lengths * self.scale)
+        if self.chances is None:
+            tight |= self.ceiling * width + supply[width] < self.lengths
+        if not tight.any():
+            return None
+        at = int(tight.argmax())
+        least, most = (figure(ratio(int(limit[at]), self.scale)) for limit in (self.least, self.ceiling))
+        limits = [f"at least {least}"] * bool(self.least[at]) + [f"at most {most}"] * (self.most is not None)
+        each = f" for each of {width:,} groups" if width > 1 else ""
+        return f"of the top {self.lengths[at]:,}, that is {' and '.join(limits)}{each}"
+
+
+def lawful(bounds: Iterable[Bounds], order: Ints) -> bool:
+    return not any(each.broken(order).any() for each in bounds)
+
+
+def kinds_of(bounds: Iterable[Bounds], order: Ints) -> tuple[Ints, Ints]:
+    """Candidates of one kind are alike to the quotas. Gives one of each kind, and the kinds along `order`."""
+    partitions = ((each.labels if each.chances is None else each.chances)[order] for each in bounds)
+    members, kinds = crossed(partitions)
+    return order[members], kinds
+
+
+def bounds_of(
+    pool: Pool, quotas: Sequence[ListQuota], every_prefix: bool, rounding: Rounding
+) -> tuple[list[Bounds], tuple[Note, ...]]:
+    if rounding not in ("inward", "outward"):
+        raise InputError(f"the rounding is '{rounding}'", "Choose 'inward' or 'outward'.")
+    bounds = [_bounds(pool, quota, every_prefix, rounding) for quota in quotas]
+    certain = [given.quota for given, each in zip(quotas, bounds, strict=True) if each.chances is None]
+    with_gaps = [
+        quota
+        for quota in certain
+        if any("" in pool.profile.attributes[name] for name in quota.attributes(pool.profile))
+    ]
+    counts = [
+        Note(
+            "count-at-end",
+            f"'{text}' is a count, so it binds only the top {top or pool.k:,}. A share binds every prefix.",
+        )
+        for text, quota, top in quotas
+        if every_prefix and quota.at_least and "%" not in str(quota.at_least)
+    ]
+    return bounds, (*gap_notes(with_gaps, pool.profile), *counts)
+
+
+def _bounds(pool: Pool, given: ListQuota, every_prefix: bool, rounding: Rounding) -> Bounds:
+    (text, quota, top), chances = given, _chances(pool, given.quota)
+    if top is not None and not 1 <= top <= pool.k:
+        raise InputError(f"'{text}' is not within the shortlist", f"Give a top from 1 to {pool.k:,}.")
+    last, scale = top or pool.k, 1 if chances is None else CERTAIN
+    lengths = np.arange(1 if every_prefix else last, last + 1)
+    slack = (lengths < last) & (rounding == "outward")
+
+    def limit(amount: int | str, sign: int) -> Ints:
+        """Rounded up for a minimum, whose `sign` is 1, and down for a maximum; with slack, the other way."""
+        share, whole = seats_of(amount, 1).as_integer_ratio()
+        if "%" not in str(amount):
+            return np.where((lengths == last) | (sign < 0), share * scale, 0)
+        parts = sign * share * lengths.astype(exact_type(share * last * scale))
+        rounded: Ints = sign * np.where(slack, parts // whole * scale, -(-parts * scale // whole))
+        return rounded.astype(np.int64)
+
+    least, most = limit(quota.at_least or 0, 1), None if quota.at_most is None else limit(quota.at_most, -1)
+    if chances is None:
+        return Bounds(text, *quota.groups(pool.profile), lengths, least, most)
+    group = f"{next(iter(quota.terms))}, expected"
+    return Bounds(text, [group], np.zeros(len(chances), np.int64), lengths, least, most, chances)
+
+
+def _chances(pool: Pool, quota: Quota) -> Ints | None:
+    columns = Roster(list(pool.probabilities))
+    found = [number for name in quota.terms if (number := columns.find(name)) is not None]
+    if not found:
+        return None
+    if list(quota.terms.values()) != [None]:
+        column = columns.names[found[0]]
+        raise InputError(
+            f"'{column}' holds probabilities", f"Give it a quota of its own, such as '{column} >= 40%'."
+        )
+    return pool.probabilities[columns.names[found[0]]]

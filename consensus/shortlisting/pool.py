@@ -1,0 +1,70 @@
+"""What every method is given, what it gives back, and how it learns whether a tie decided anything."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from consensus.auditing.merit import Merit
+from consensus.core.deadline import Deadline
+from consensus.core.errors import InputError, OutOfTimeError
+from consensus.core.numbers import Ints
+from consensus.groups.cells import Protected
+from consensus.profile import Input
+
+
+class Choice(NamedTuple):
+    """The shortlist, and a `rival` that is as good, if one is known. `details` are fields of the result."""
+
+    order: Ints
+    rival: Ints | None = None
+    settled: bool = True  # if there is no rival, whether that is certain
+    details: Mapping[str, Any] = {}
+
+    def telling(self, **details: object) -> "Choice":
+        return self._replace(details={**self.details, **details})
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """The candidates, of whom `k` are wanted."""
+
+    profile: Input
+    merit: Merit
+    k: int
+    protect: Sequence[str]
+    probabilities: Mapping[str, Ints]
+    deadline: Deadline
+
+    @cached_property
+    def protected(self) -> Protected:
+        if not self.profile.attributes:
+            remedy = "Name a column with --protect, or give --quota. --rule plain takes the best by score."
+            raise InputError("the candidates have no attributes to be fair to", remedy)
+        return Protected.of(self.profile, self.protect or None)
+
+    def require_no_negative_score(self, user: str) -> None:
+        if self.merit.falling[-1] < 0:
+            raise InputError(f"{user} compares scores as ratios", "Give scores of 0 or more, with high best.")
+
+    def with_rival(self, order: Ints, choose: Callable[[Merit], Ints | None]) -> Choice:
+        """`order` is what `choose` gave. If a tie decided it, the opposite tie-break gives another."""
+        if np.bincount(self.merit.tiers)[self.merit.tiers[self.merit.ranks[order]]].max() == 1:
+            return Choice(order)
+        try:
+            rival = choose(self.merit.with_ties_reversed())
+        except OutOfTimeError:
+            rival = None
+        if rival is None or np.array_equal(rival, order):
+            return Choice(order, settled=rival is not None)
+        return Choice(order, rival)
+
+    def chosen_by(self, choose: Callable[[Merit], Ints]) -> Choice:
+        return self.with_rival(choose(self.merit), choose)
+
+
+def plain(pool: Pool) -> Choice:
+    """The k highest scores."""
+    return pool.chosen_by(lambda merit: merit.order[: pool.k])

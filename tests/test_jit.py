@@ -49,14 +49,65 @@ def test_with_a_full_disk_under_the_cache(tmp_path):
     assert compiled_in(tmp_path, FULL_DISK) == "[0, 2, 4] 1\n"
 
 
-def test_the_cache_notices_a_change_in_another_file(tmp_path):
-    source = "from scaling import scaled" + MODULE.replace("*= 2", "= scaled(values[index])")
-    (tmp_path / "doubling.py").write_text(source)
-    for factor in (2, 3):
-        (tmp_path / "scaling.py").write_text(f"def scaled(value):\n    return {factor} * value\n")
-        command = [sys.executable, "-B", tmp_path / "doubling.py"]
-        printed = subprocess.check_output(command, text=True, env=os.environ | {"PYTHONPATH": str(ROOT)})
-        assert printed == f"[0, {factor}, {2 * factor}] 1\n"
+SCALING = """
+from typing import NamedTuple
+import numpy as np
+
+FACTOR = 2
+OFFSET = 0
+TABLE = np.zeros(2000, int)
+
+class Pair(NamedTuple):
+    left: int
+    right: int
+
+def shifted(value):
+    return value + 0
+"""
+USE = """
+import scaling
+from scaling import FACTOR, TABLE, Pair, shifted
+from consensus.core.jit import IMPORT_STEPS, kernel
+
+@kernel(steps=lambda _: IMPORT_STEPS)
+def scaled(pair):
+    return shifted(FACTOR * pair.left) + scaling.OFFSET + TABLE[1000]
+
+print(scaled(Pair(left=10, right=7)), len(scaled._compiled.stats.cache_hits))
+"""
+
+
+def answer_and_hits(folder, scaling=SCALING):
+    (folder / "scaling.py").write_text(scaling)
+    (folder / "use.py").write_text(USE)
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "NUMBA_CACHE_DIR": ""}
+    printed = subprocess.check_output([sys.executable, "-B", folder / "use.py"], env=environment)
+    return tuple(map(int, printed.split()))
+
+
+def test_the_cache_notices_each_change_in_another_file(tmp_path):
+    assert answer_and_hits(tmp_path) == (20, 0)
+    assert answer_and_hits(tmp_path, "# A comment changes no machine code." + SCALING) == (20, 1)
+    source = SCALING
+    for old, new, answer in [
+        ("FACTOR = 2", "FACTOR = 3", 30),
+        ("OFFSET = 0", "OFFSET = 1", 31),
+        ("value + 0", "value + 1", 32),
+        ("int)", "int); TABLE[1000] = 1", 33),
+        ("left: int\n    right: int", "right: int\n    left: int", 33),
+    ]:
+        source = source.replace(old, new)
+        assert answer_and_hits(tmp_path, source) == (answer, 0)
+
+
+def test_a_damaged_cache_is_compiled_again_and_mended(tmp_path):
+    answer_and_hits(tmp_path)
+    (file,) = (tmp_path / "__pycache__").iterdir()
+    whole = file.read_bytes()
+    for damaged in (b"", whole[: len(whole) // 2], whole[:500] + bytes(500) + whole[1000:]):
+        file.write_bytes(damaged)
+        assert answer_and_hits(tmp_path) == (20, 0)
+    assert answer_and_hits(tmp_path) == (20, 1)
 
 
 def outcomes(seed):

@@ -13,9 +13,8 @@ Arrays of Python integers, which hold weights too large for int64, always take t
 import functools
 import sys
 import types
-import zlib
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
 from typing import Any, ClassVar, Generic, ParamSpec, TypeVar
 
 import numpy as np
@@ -31,6 +30,9 @@ IMPORT_STEPS = 3_000_000  # what importing numba and loading a first kernel cost
 LOAD_STEPS = 50_000  # what each further kernel costs to load from the cache
 _CALL_STEPS = 100  # what it costs to view the arguments of a plain call
 
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_CALLEE_OPTIONS = {"no_cpython_wrapper": True, "forceinline": True}
+
 
 class Kernel(Generic[Arguments, Returned]):
     """A function that chooses, call by call, between its plain and its compiled form."""
@@ -44,11 +46,7 @@ class Kernel(Generic[Arguments, Returned]):
     def __call__(self, *args: Arguments.args, **_: Arguments.kwargs) -> Returned:
         if not self._worth_compiling(args) or _holds_objects(args):
             return self._plain(*map(_as_plain, args))
-        try:
-            return self._compiled(*args)
-        except OSError:  # the cache could not be read or saved, as on a full disk, and the kernel has not run
-            self._compiled = self._compile(cache=False)
-            return self._compiled(*args)
+        return self._compiled(*args)
 
     def _worth_compiling(self, args: tuple[object, ...]) -> bool:
         if "_compiled" in self.__dict__:
@@ -61,23 +59,14 @@ class Kernel(Generic[Arguments, Returned]):
 
     @functools.cached_property
     def _plain(self) -> Callable[..., Returned]:
-        return _with_callees(self.body, lambda function: function, set())
+        return _with_callees(self.body, lambda function: function)
 
     @functools.cached_property
     def _compiled(self) -> Callable[..., Returned]:
-        try:
-            return self._compile(cache=True)
-        except (RuntimeError, OSError):  # there is nowhere to write the cache, or no source to check it by
-            return self._compile(cache=False)
-
-    def _compile(self, *, cache: bool) -> Callable[..., Returned]:
-        inlined = functools.partial(_njit, no_cpython_wrapper=True, forceinline=True)
-        files: set[str] = set()
-        body = _with_callees(self.body, inlined, files)
-        # numba's cache goes by name, and notices changes only in the body's own file.
-        for file in sorted(files - {self.body.__code__.co_filename}) if cache else ():
-            body.__qualname__ += f"_{zlib.crc32(Path(file).read_bytes()):x}"
-        compiled: Callable[..., Returned] = _njit(body, cache=cache)
+        body = _with_callees(self.body, lambda callee: _njit(callee, **_CALLEE_OPTIONS))
+        compiled: Callable[..., Returned] = _njit(body)
+        with suppress(RuntimeError, OSError):  # there is nowhere to write the cache, or no source file
+            _keep_on_disk(compiled, self.body)
         return compiled
 
 
@@ -88,16 +77,13 @@ def kernel(
     return lambda body: Kernel(body, steps)
 
 
-def _with_callees(
-    body: Callable[..., Returned], wrap: Callable[[Any], Any], files: set[str]
-) -> Callable[..., Returned]:
-    """A copy of `body` that calls the wrapped form of each function. Their files are added to `files`."""
+def _with_callees(body: Callable[..., Returned], wrap: Callable[[Any], Any]) -> Callable[..., Returned]:
+    """A copy of `body` that calls the wrapped form of each function."""
     scope = dict(body.__globals__)
     for name in body.__code__.co_names:
         callee = scope[name].body if isinstance(scope.get(name), Kernel) else scope.get(name)
         if isinstance(callee, types.FunctionType):
-            files.add(callee.__code__.co_filename)
-            scope[name] = wrap(_with_callees(callee, wrap, files))
+            scope[name] = wrap(_with_callees(callee, wrap))
     return types.FunctionType(body.__code__, scope)
 
 
@@ -120,7 +106,19 @@ def _as_plain(value: Any) -> Any:
 
 
 def _njit(function: Callable[..., Any], **options: bool) -> Any:
-    return _numba().njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+    return _numba().njit(function, **_OPTIONS, **options)
+
+
+def _keep_on_disk(dispatcher: Any, body: Callable[..., Any]) -> None:
+    """numba chooses the folder and packs the machine code. The files are ours, since its own can go stale."""
+    from numba.core.serialize import dumps
+
+    from consensus.core.kernel_cache import KernelFiles
+
+    compiler = repr((_numba().__version__, _OPTIONS, _CALLEE_OPTIONS))
+    dispatcher.enable_caching()
+    cache = dispatcher._cache
+    cache._cache_file = KernelFiles(cache.cache_path, body, compiler, dumps)
 
 
 @functools.cache

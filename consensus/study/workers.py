@@ -5,13 +5,15 @@ import gc
 import itertools
 import os
 import signal
+import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from consensus.core.errors import ConsensusError, InputError
-from consensus.core.version import __version__
+from consensus.core.options import as_flags, in_command, option
+from consensus.study.cluster import Cluster
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -22,18 +24,27 @@ Done = TypeVar("Done")
 WORTH_SHARING = 2.0  # seconds of work, below which workers would take longer to start
 _QUEUED = 3  # tasks in hand for each worker: none waits for the next, and memory stays flat
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # each worker loads numba anew, which the default of 700 slows
-_CONNECT_SECONDS = 10
+_SECONDS_BETWEEN_CHECKS = 2
 
 
 def workers(count: int | None = None, *, scheduler: str | None = None) -> Executor:
     """An executor to use in a `with` block: `count` processes (by default, one a core), or a Dask cluster.
 
     Processes start afresh, so a script that uses them needs `if __name__ == "__main__":`.
+
+    Args:
+        count: How many processes. With 1, tasks run in the calling process.
+        scheduler: The address of a Dask scheduler, whose workers are used instead.
+
+    >>> with workers(1) as executor:
+    ...     executor.submit(sum, [1, 2]).result()
+    3
     """
     if scheduler is not None:
         if count is not None:
-            raise InputError("a cluster has its own workers", "Give --workers or --scheduler, not both.")
-        return _Cluster(scheduler)
+            remedy = f"Give {option('workers')} or {option('scheduler')}, not both."
+            raise InputError("a cluster has its own workers", remedy)
+        return Cluster(scheduler)
     if count is not None and count < 1:
         raise InputError(f"there are {count} workers", "Give 1 or more.")
     count = count or _cores()
@@ -47,24 +58,23 @@ def finished(
 
     A process that dies takes all the tasks in hand with it, so each of those is tried again alone.
     """
-    executor, waiting = executor or _Inline(), iter(tasks)
-    room = getattr(executor, "room", _QUEUED * _cores())
+    executor = executor or _Inline()
+    waiting = iter(tasks)
     running: dict[Future[Done], Task] = {}
     suspects: list[Task] = []
     while True:
-        for task in itertools.islice(waiting, 0 if suspects else room - len(running)):
-            running[executor.submit(function, task)] = task
+        if not suspects:
+            for task in itertools.islice(waiting, _room(executor) - len(running)):
+                running[executor.submit(_run, function, task, in_command())] = task
         if running:
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                if future.cancelled():
-                    raise ConsensusError("the workers were lost. Check the cluster, and run this again.")
-                if isinstance(future.exception(), BrokenExecutor):
+            for future in _first_to_end(executor, running):
+                if _lost_its_worker(future):
                     suspects.append(running.pop(future))
                 else:
                     yield running.pop(future), future
         elif suspects:
-            future = executor.submit(function, task := suspects.pop())
-            wait([future])
+            task = suspects.pop()
+            (future,) = _first_to_end(executor, [executor.submit(_run, function, task, in_command())])
             yield task, future
         else:
             return
@@ -76,10 +86,44 @@ def shares_work(executor: Executor | None) -> bool:
 
 def result_of(future: Future[Done]) -> Done:
     """For work that needs every one of its tasks."""
-    try:
-        return future.result()
-    except BrokenExecutor:
-        raise ConsensusError("a worker died, perhaps out of memory. Try fewer --workers.") from None
+    if _lost_its_worker(future):
+        raise ConsensusError("a worker died, perhaps out of memory. Try fewer workers on each machine.")
+    return future.result()
+
+
+def _run(function: Callable[[Task], Done], task: Task, for_command: bool) -> Done:
+    """Run a task so that its messages spell options as its caller's do."""
+    with as_flags(for_command):
+        return function(task)
+
+
+def _room(executor: Executor) -> int:
+    """How many tasks to have in hand."""
+    if isinstance(executor, _Inline):
+        return 1
+    if isinstance(executor, _Processes):
+        return _QUEUED * executor.count
+    if isinstance(executor, Cluster):
+        return _QUEUED * max(executor.threads, _cores())  # more workers may join
+    return _QUEUED * _cores()
+
+
+def _first_to_end(executor: Executor, futures: Collection[Future[Done]]) -> set[Future[Done]]:
+    """Wait until some of the futures end, for as long as a cluster's scheduler answers."""
+    while True:
+        ended = wait(futures, _SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED).done
+        if any(future.cancelled() for future in ended):
+            raise ConsensusError("the workers were lost. Check the cluster, and run this again.")
+        if ended:
+            return ended
+        if isinstance(executor, Cluster):
+            executor.check()
+
+
+def _lost_its_worker(future: Future[Done]) -> bool:
+    dask = sys.modules.get("distributed")  # the caller's own executor may be Dask's
+    error = future.exception()
+    return isinstance(error, BrokenExecutor) or (dask is not None and isinstance(error, dask.KilledWorker))
 
 
 def _cores() -> int:
@@ -87,8 +131,6 @@ def _cores() -> int:
 
 
 class _Inline(Executor):
-    room = 1
-
     def submit(self, function: Callable[..., Done], /, *args: Any, **kwargs: Any) -> Future[Done]:
         future = Future[Done]()
         try:
@@ -103,7 +145,7 @@ class _Processes(Executor):
     """A pool that starts with its first task, outlives a crash, and never outlives this process."""
 
     def __init__(self, count: int) -> None:
-        self.room, self._count = _QUEUED * count, count
+        self.count = count
         self._pool: Executor | None = None
 
     def submit(self, function: Callable[..., Done], /, *args: Any, **kwargs: Any) -> Future[Done]:
@@ -119,7 +161,7 @@ class _Processes(Executor):
 
         context = multiprocessing.get_context("spawn")  # a fork would inherit other threads' locks
         self._lifeline = context.Pipe(duplex=False)
-        self._pool = ProcessPoolExecutor(self._count, context, _start_worker, self._lifeline[:1])
+        self._pool = ProcessPoolExecutor(self.count, context, _start_worker, self._lifeline[:1])
         return self._pool
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
@@ -143,35 +185,3 @@ def _start_worker(lifeline: "Connection") -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
-
-
-class _Cluster(Executor):
-    def __init__(self, address: str) -> None:
-        try:
-            from distributed import Client
-        except ImportError:
-            remedy = "Install the cluster extra: pip install '.[cluster]' in the clone."
-            raise InputError("--scheduler needs Dask", remedy) from None
-        try:
-            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError):
-            remedy = "Give the address that `dask scheduler` prints, such as tcp://HOST:8786."
-            raise InputError(f"there is no Dask scheduler at '{address}'", remedy) from None
-        if any(version != __version__ for version in self._client.run(_version, on_error="return").values()):
-            self._client.close()
-            raise InputError(f"a worker lacks consensus {__version__}", "Install it on every worker.")
-        self.room = _QUEUED * max(sum(self._client.nthreads().values()), _cores())
-        self._executor: Executor = self._client.get_executor(pure=False)
-
-    def submit(self, function: Callable[..., Done], /, *args: Any, **kwargs: Any) -> Future[Done]:
-        if self._client.status != "running":
-            raise ConsensusError("the scheduler was lost. Check the cluster, and run this again.")
-        return self._executor.submit(function, *args, **kwargs)
-
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        """The scheduler drops the tasks of a client that leaves."""
-        self._client.close()
-
-
-def _version() -> str:
-    return __version__

@@ -24,7 +24,6 @@ _WIDTH = 5.0  # inches: on a phone, 10-point text is still about 10 pixels
 _FONT = "DejaVu Sans"  # comes with matplotlib
 _STYLE: dict[Any, Any] = {
     "font.size": 10,
-    "text.usetex": False,
     "text.parse_math": False,
     "text.color": INK,
     "axes.edgecolor": GREY,
@@ -42,10 +41,11 @@ _STYLE: dict[Any, Any] = {
 @contextmanager
 def canvas(height: float, names: Sequence[str] = ()) -> Iterator[tuple["Figure", "Axes"]]:
     """A figure so many inches high, with fonts for the `names` on it. It leaves pyplot's state alone."""
-    import matplotlib
+    from matplotlib import rcParams
     from matplotlib.figure import Figure
 
-    with matplotlib.rc_context(_STYLE | {"font.family": _fonts_for("".join(names))}):
+    with _house_style():
+        rcParams["font.family"] = _fonts_for("".join(names))
         figure = Figure(figsize=(_WIDTH, height), layout="constrained")
         yield figure, figure.subplots()
 
@@ -78,17 +78,26 @@ def name_rows(axes: "Axes", labels: Sequence[str], places: Sequence[float] | Non
 
 def as_svg(chart: Chart) -> str:
     """The chart as an element of a page. Its text stays text, so the browser finds fonts for any script."""
-    import matplotlib
+    from matplotlib import rcParams
 
     svg = io.StringIO()
-    with (
-        matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": chart.name, "svg.image_inline": True}),
-        warnings.catch_warnings(),
-    ):
+    with _house_style(), warnings.catch_warnings():
+        rcParams.update({"svg.fonttype": "none", "svg.hashsalt": chart.name})
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         chart.draw().savefig(svg, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
     text = svg.getvalue()
     return text[text.index("<svg") :].replace('<g id="', f'<g id="{chart.name}-')
+
+
+@contextmanager
+def _house_style() -> Iterator[None]:
+    """Our style on matplotlib's defaults, whatever the user's own. Theirs is back after the block."""
+    import matplotlib
+
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(_STYLE)
+        yield
 
 
 def _fonts_for(text: str) -> list[str]:

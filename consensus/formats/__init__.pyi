@@ -1,5 +1,6 @@
+from .options import ReadOptions
 from .ranking_list import read_ranking
 from .reading import read
 from .writing import write
 
-__all__ = ["read", "read_ranking", "write"]
+__all__ = ["ReadOptions", "read", "read_ranking", "write"]

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias, get_args
+from typing import Literal, NamedTuple, TypeAlias, TypedDict, get_args
 
 from consensus.core.errors import InputError
 from consensus.core.names import Roster
+from consensus.formats.source import FilePath
+from consensus.formats.table.sheets import Readable
 from consensus.profile import Profile
+from consensus.profile.ranked import Unranked
 
 Kind: TypeAlias = Literal["ranked", "approval"]
 Best: TypeAlias = Literal["low", "high"]
@@ -14,6 +17,27 @@ Voters: TypeAlias = Literal["rows", "columns"]
 Overvote: TypeAlias = Literal["stop", "skip"]
 WriteIns: TypeAlias = Literal["keep", "skip"]
 _CHOICES = {"ballots": Kind, "best": Best, "voters": Voters, "overvote": Overvote, "write_ins": WriteIns}
+
+
+class ReadOptions(TypedDict, total=False):
+    """The keywords of `consensus.read`, for a function that passes them on."""
+
+    candidates: Readable | None
+    unranked: Unranked | None
+    ballots: Kind | None
+    approve_top: int | None
+    best: Best | None
+    voters: Voters | None
+    lower_is_better: Iterable[str]
+    ignore: Iterable[str]
+    question: str | None
+    sheet: str | None
+    overvote: Overvote | None
+    write_ins: WriteIns | None
+    withdraw: Iterable[str]
+    weights: FilePath | None
+    encoding: str | None
+    delimiter: str | None
 
 
 class Parsed(NamedTuple):

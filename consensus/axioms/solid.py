@@ -12,6 +12,7 @@ from consensus.core.jit import kernel
 from consensus.core.numbers import Flags, Ints, Number
 from consensus.profile import Profile, RankedProfile
 from consensus.profile.ballots import Ballots
+from consensus.profile.papers import one_paper
 from consensus.profile.weights import parse_setting
 from consensus.results import Verdict
 
@@ -21,7 +22,7 @@ _MOST_BUCKETS = 2**20
 def check_psc(profile: Profile, committee: Iterable[object], *, threshold: object = None) -> Verdict:
     """PSC fails if ℓ thresholds of ballots put a set S first, and S has fewer than min(ℓ, |S|) winners.
 
-    The `threshold` is by default Droop's, ⌊n/(k+1)⌋ + 1.
+    The `threshold` is by default Droop's, ⌊n/(k+1)⌋ + 1, with the weights scaled to whole numbers.
 
     >>> votes = RankedProfile.from_orders({("Ash", "Elm", "Fir"): 8, ("Fir", "Ash", "Elm"): 3})
     >>> print(check_psc(votes, ["Ash", "Fir"]).witness)
@@ -60,7 +61,8 @@ class _Audit(Audit[RankedProfile]):
         super().__init__(RankedProfile.required(profile, axiom), committee, axiom)
 
     def multiples_of(self, threshold: object) -> Callable[[int], int]:
-        droop = self.profile.voters // (len(self.winners) + 1) + 1
+        paper = one_paper(self.profile)
+        droop = self.profile.votes((self.profile.total // paper // (len(self.winners) + 1) + 1) * paper)
         votes: Number = droop if threshold is None else parse_setting(threshold, "threshold")
         if not votes:
             raise InputError("the threshold is 0", "Give the votes that deserve one seat.")
@@ -83,6 +85,7 @@ class _Audit(Audit[RankedProfile]):
             codes,
             np.array(needed, buckets.dtype),
             weak,
+            profile.total,
             buckets,
             suspect,
         )
@@ -122,10 +125,16 @@ def _mark_heavy_sets(
     codes: Ints,
     needed: Ints,
     weak: bool,
+    total: int,
     buckets: Ints,
     suspect: Flags,
 ) -> None:
-    """Mark the last entry of each set of first places whose bucket weighs enough to be owed another seat."""
+    """Mark the last entry of each set of first places whose bucket weighs enough to be owed another seat.
+
+    A set's bucket is the sum of its members' `codes`, and `needed[ℓ]` is the weight that deserves ℓ seats.
+    One ballot may fall in a bucket many times, so a bucket stops at the `total` weight and cannot overflow.
+    The marks go in `suspect`.
+    """
     starts, entries, places = ballots
     for marking in (False, True):
         for ballot in range(len(counts)):
@@ -144,4 +153,4 @@ def _mark_heavy_sets(
                 if marking:
                     suspect[entry] = buckets[code] >= needed[level]
                 else:
-                    buckets[code] += counts[ballot]
+                    buckets[code] += min(counts[ballot], total - buckets[code])

@@ -20,6 +20,7 @@ from consensus.core.ties import Choose, TieBreak
 from consensus.groups import QuotaSpec, Seating
 from consensus.profile import Profile, RankedProfile
 from consensus.profile.ballots import Ballots
+from consensus.profile.papers import one_paper
 from consensus.profile.weights import parse_setting
 from consensus.results import Committee
 
@@ -109,7 +110,7 @@ class _Election:
         self._valid = int(self._counts.sum())
         droop, hare = Fraction(self._valid, seats + 1), Fraction(self._valid, seats)
         self.threshold = (
-            droop + Fraction(1, (seats + 1) ** 2)
+            droop + Fraction(one_paper(profile), (seats + 1) ** 2)
             if threshold is None
             else Fraction(threshold * profile.scale)
         )

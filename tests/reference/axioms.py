@@ -1,6 +1,8 @@
 import itertools
 from collections import Counter
 
+from tests.reference.committee import droop
+
 
 def represents(election, committee, axiom):
     """JR, PJR, EJR or EJR+, by trying every group of ballots."""
@@ -24,7 +26,7 @@ def satisfies_psc(election, committee, axiom="psc", threshold=None):
         for depth in range(1, len(tiers) + 1):
             support[frozenset(itertools.chain(*tiers[:depth]))] += weight
     for group, weight in support.items():
-        owed = weight // (threshold or total // (seats + 1) + 1)
+        owed = weight // (threshold or droop(election, total, seats))
         owed = weight * seats // total if "hare" in axiom else owed
         owed = -(-weight * (seats + 1) // total) - 1 if "strict" in axiom else owed
         if len(group & set(committee)) < min(owed, len(group)) and not (

@@ -57,10 +57,20 @@ def seq_phragmen(election, seats, favoured, lawful=None, loads=None, winners=())
     return winners
 
 
+def whole_scale(election):
+    """The least multiplier that makes each distinct ballot's weight whole."""
+    merged = [sum(w for w, other in election.ballots if _same(tiers, other)) for _, tiers in election.ballots]
+    return math.lcm(*(Fraction(w).denominator for w in merged))
+
+
+def droop(election, votes, seats):
+    scale = whole_scale(election)
+    return Fraction(votes * scale // (seats + 1) + 1, scale)
+
+
 def ear(election, seats, favoured, lawful=None):
     size, ballots = election.size, [(w, tiers) for w, tiers in election.ballots if tiers]
-    merged = [sum(w for w, other in election.ballots if _same(tiers, other)) for _, tiers in election.ballots]
-    scale = math.lcm(*(Fraction(w).denominator for w in merged))
+    scale = whole_scale(election)
     left = [Fraction(w * scale) for w, _ in ballots]
     threshold = Fraction(sum(left), seats + 1) + Fraction(1, (seats + 1) ** 2)
     place = [places(size, tiers, None if election.unranked == "last" else size - 1) for _, tiers in ballots]
@@ -110,7 +120,7 @@ def scottish_stv(election, seats, favoured, lawful=None):
                 piles[choices[0]].append((count, value, order))
 
     deal([(count, 1, order) for count, order in orders])
-    threshold = sum(count for count, order in orders if order) // (seats + 1) + 1
+    threshold = droop(election, sum(count for count, order in orders if order), seats)
     winners, settled, history, doomed = [], set(), [], set()
 
     def possible():
@@ -131,7 +141,9 @@ def scottish_stv(election, seats, favoured, lawful=None):
         doom()
         while len(winners) < seats and (
             reached := {
-                c for c in continuing if len(continuing) == seats - len(winners) or tallies[c] >= threshold
+                c
+                for c in continuing
+                if (len(continuing) == seats - len(winners) and not doomed) or tallies[c] >= threshold
             }
         ):
             winners.append(_ranked_by(history, favoured, reached)[0])
@@ -160,7 +172,7 @@ def scottish_stv(election, seats, favoured, lawful=None):
 
 def droop_stv(election, seats, favoured, hare=False):
     ballots = [[Fraction(w), tiers] for w, tiers in election.ballots if tiers]
-    threshold = sum(w for w, _ in ballots) // (seats + 1) + 1
+    threshold = droop(election, sum(w for w, _ in ballots), seats)
     threshold = Fraction(sum(w for w, _ in ballots) or 1, seats) if hare else threshold
     continuing, winners, history = set(favoured), [], []
 
@@ -184,10 +196,11 @@ def droop_stv(election, seats, favoured, hare=False):
 def meek_stv(election, seats, favoured):
     """Returns the winners in no particular order."""
     orders = [
-        (w, [t[0] for t in itertools.takewhile(lambda t: len(t) == 1, tiers)])
+        (w * whole_scale(election), [t[0] for t in itertools.takewhile(lambda t: len(t) == 1, tiers)])
         for w, tiers in election.ballots
     ]
-    keep, winners, least = dict.fromkeys(favoured, 1), [], Fraction(1, 10**9)
+    digits = len(str(sum(w for w, order in orders if order)))
+    keep, winners, least = dict.fromkeys(favoured, 1), [], Fraction(1, 10 ** (9 + max(0, digits - 8)))
 
     def up(value):
         return math.ceil(value / least) * least
@@ -208,7 +221,7 @@ def meek_stv(election, seats, favoured):
                 winners += reached
                 break
             surplus = sum(votes[c] - threshold for c in winners)
-            if surplus < 1000 * least or surplus >= previous:
+            if surplus < Fraction(1, 10**6) or surplus >= previous:
                 lowest = min(votes[c] for c in hopeful) + max(surplus, 0)
                 keep[[c for c in hopeful if votes[c] <= lowest][-1]] = 0
                 break

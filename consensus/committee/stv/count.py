@@ -80,7 +80,10 @@ class _Count:
                 self.seating.exclude(loser)
                 self._doomed[loser] = False
                 self._doomed |= self.seating.doom()
-                papers.exclude(loser, self._continuing)
+                if papers.last_papers_move or self._continuing.sum() > self._seats - len(
+                    self.seating.elected
+                ):
+                    papers.exclude(loser, self._continuing)
                 self._record("doomed" if loser in self.seating.passed_over else "exclusion", loser)
 
     def _transfer(self) -> None:
@@ -97,7 +100,7 @@ class _Count:
             self._doomed |= seating.doom()
         while len(seating.elected) < self._seats:
             reached = self._continuing & (papers.tallies >= papers.threshold)
-            if self._continuing.sum() == self._seats - len(seating.elected):
+            if self._continuing.sum() == self._seats - len(seating.elected) and not self._doomed.any():
                 elected = self._by_standing(self._continuing)
             elif not reached.any() or (len(seating.elected) > already and not papers.elects_together):
                 break

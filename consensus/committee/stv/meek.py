@@ -12,11 +12,12 @@ import numpy as np
 from consensus.committee.contest import Contest
 from consensus.committee.stv.papers import StrictPapers
 from consensus.core.jit import kernel
-from consensus.core.numbers import Flags, Ints
+from consensus.core.numbers import Flags, Ints, exact_type
 from consensus.profile import RankedProfile
+from consensus.profile.papers import one_paper
 
-_WHOLE = 10**9  # a paper's value and a keep factor have nine decimals
-_NEGLIGIBLE = 1000  # a total surplus of a millionth of a vote
+_DECIMALS = 9  # of a paper's value and a keep factor, with one more for each digit of n past eight
+_NEGLIGIBLE = 10**6  # a total surplus under one paper in this many ends a round
 _STEPS_BETWEEN_CHECKS = 20_000_000
 _ROOT, _NONE = 0, -1
 
@@ -41,45 +42,60 @@ class _Papers(NamedTuple):
 
 
 class _Candidates(NamedTuple):
-    keep: Ints  # 0 once excluded
     elected: Flags
     continuing: Flags
+    excluded: Flags
+
+
+class _Amounts(NamedTuple):
+    """By candidate, in whole numbers of which `whole` make a paper. They can outgrow int64."""
+
+    keep: Ints
     tallies: Ints
+    whole: int
 
 
 class MeekPapers(StrictPapers):
     transfers_together: ClassVar[bool] = True
+    last_papers_move: ClassVar[bool] = False
 
     def __init__(self, contest: Contest[RankedProfile]) -> None:
         super().__init__(contest)
         profile, ballots, size = contest.profile, contest.profile.ballots, len(contest.favoured)
-        counts = profile.counts_for(20 * _WHOLE) if profile.scale < _WHOLE else profile.counts.astype(object)
+        paper = one_paper(profile)
+        counts = profile.counts // paper
+        valid = int(counts[self._stops > ballots.starts[:-1]].sum())
+        # A keep factor's last decimal, over all the papers, must stay well under a vote.
+        whole = 10 ** max(_DECIMALS, len(str(valid)) + 1)
+        dtype = exact_type(whole * max(whole + 1, 20 * valid))
+        self.tallies = np.zeros(size, dtype)
+        self.unit = whole * profile.scale // paper
+        self._valid = valid * whole
+        self._amounts = _Amounts(np.full(size, whole, dtype), self.tallies, whole)
+        self._candidates = _Candidates(*np.zeros((3, size), np.bool_))
         below = np.arange(-1, ballots.size - 1, dtype=np.int32)
         self._papers = _Papers(ballots.entries, ballots.starts[:-1].copy(), self._stops, below, counts)
-        self.tallies, self.unit = np.zeros(size, counts.dtype), _WHOLE * profile.scale
-        self._candidates = _Candidates(
-            np.full(size, _WHOLE), np.zeros(size, np.bool_), np.ones(size, np.bool_), self.tallies
-        )
         parents, holders, first_child, next_sibling = np.zeros((4, 1), np.int32)
         top = np.array([ballots.size - 1], np.int32)
         self._tree = _Tree(parents, holders, np.zeros(1, counts.dtype), first_child, next_sibling, top)
-        self._nodes, self._valid = 1, int(counts[self._stops > ballots.starts[:-1]].sum()) * _WHOLE
-        self._run_round(self._candidates.continuing)
+        self._nodes = 1
+        self._run_round(np.ones(size, np.bool_))
 
     def pass_surplus(self, winners: Sequence[int], continuing: Flags) -> None:
         self._candidates.elected[winners] = True
         self._run_round(continuing)
 
     def exclude(self, loser: int, continuing: Flags) -> None:
-        self._candidates.keep[loser] = 0
+        self._candidates.excluded[loser] = True
+        self._amounts.keep[loser] = 0
         self._run_round(continuing)
 
     def state(self) -> bytes:
-        return self._candidates.keep.tobytes()
+        return repr(self._amounts.keep.tolist()).encode()
 
     def _run_round(self, continuing: Flags) -> None:
         """Move the papers on, and pass until someone reaches the threshold or the surplus stops falling."""
-        candidates, scale, moved = self._candidates, self._profile.scale, _ROOT
+        candidates, moved = self._candidates, _ROOT
         candidates.continuing[:] = continuing
         while moved < self._nodes:
             if self._nodes + len(continuing) > len(self._tree.top):
@@ -88,11 +104,11 @@ class MeekPapers(StrictPapers):
                 )
             scratch = np.zeros(len(continuing), np.int32)
             moved, self._nodes = _hand_on(self._papers, self._tree, self._nodes, candidates, scratch)
-        passed_on, surplus = np.empty(self._nodes, np.int64), self._valid + 1
+        passed_on, surplus = np.empty(self._nodes, self.tallies.dtype), self._valid + 1
         passes, over = 1 + _STEPS_BETWEEN_CHECKS // self._nodes, False
         while not over:
             over, threshold, surplus = _converge(
-                self._tree, passed_on, candidates, self._contest.seats, scale, surplus, passes
+                self._tree, passed_on, candidates, self._amounts, self._contest.seats, surplus, passes
             )
             if not over or passes < 1000:
                 self._contest.check_time()
@@ -115,7 +131,7 @@ def _hand_on(
     while node < nodes and nodes + len(child_for) <= len(tree.top):
         holder = tree.holders[node]
         passes_on = node == _ROOT or candidates.elected[holder]
-        if tree.top[node] == _NONE or not (passes_on or candidates.keep[holder] == 0):
+        if tree.top[node] == _NONE or not (passes_on or candidates.excluded[holder]):
             node += 1
             continue
         source = node if passes_on else tree.parents[node]
@@ -166,36 +182,48 @@ def _deal(
     return nodes, earliest
 
 
-@kernel(steps=lambda tree, passed_on, candidates, *_: 60 * (len(passed_on) + len(candidates.keep)))
+@kernel(steps=lambda tree, passed_on, candidates, *_: 60 * (len(passed_on) + len(candidates.elected)))
 def _converge(
-    tree: _Tree, passed_on: Ints, candidates: _Candidates, seats: int, scale: int, previous: int, passes: int
+    tree: _Tree,
+    passed_on: Ints,
+    candidates: _Candidates,
+    amounts: _Amounts,
+    seats: int,
+    previous: int,
+    passes: int,
 ) -> tuple[bool, int, int]:
-    """Make up to so many passes. Returns whether the round is over, the threshold and the total surplus."""
-    keep, elected, continuing, tallies = candidates
+    """Make up to so many passes, lowering the winners' keep factors in `amounts` after each.
+
+    `previous` is the total surplus of the pass before, and `passed_on` is scratch space for each node.
+    Returns whether the round is over, the threshold and the total surplus.
+    """
+    elected, continuing, _ = candidates
+    keep, tallies, whole = amounts
     threshold = 0
-    for _ in range(passes):
-        threshold = _distribute(tree, passed_on, keep, tallies) // (scale * (seats + 1)) + 1
+    for _pass in range(passes):
+        threshold = _distribute(tree, passed_on, amounts) // (seats + 1) + 1
         surplus, reached = 0, False
         for candidate in range(len(keep)):
-            surplus += tallies[candidate] - threshold * scale if elected[candidate] else 0
-            reached |= continuing[candidate] and tallies[candidate] >= threshold * scale
-        if reached or surplus < _NEGLIGIBLE * scale or surplus >= previous:
-            return True, threshold * scale, max(0, surplus)
+            surplus += tallies[candidate] - threshold if elected[candidate] else 0
+            reached |= continuing[candidate] and tallies[candidate] >= threshold
+        if reached or surplus < whole // _NEGLIGIBLE or surplus >= previous:
+            return True, threshold, max(0, surplus)
         previous = surplus
         for candidate in range(len(keep)):
             if elected[candidate]:
-                keep[candidate] = _next_keep(int(keep[candidate]), threshold, scale, tallies[candidate])
-    return False, threshold * scale, previous
+                keep[candidate] = _next_keep(keep[candidate], threshold, tallies[candidate], whole)
+    return False, threshold, previous
 
 
-def _distribute(tree: _Tree, passed_on: Ints, keep: Ints, tallies: Ints) -> int:
+def _distribute(tree: _Tree, passed_on: Ints, amounts: _Amounts) -> int:
     """Each holder takes their keep factor of what comes to them, rounded up. Returns the total."""
-    total, passed_on[_ROOT] = 0, _WHOLE
+    keep, tallies, whole = amounts
+    total, passed_on[_ROOT] = 0, whole
     for candidate in range(len(tallies)):
         tallies[candidate] = 0
     for node in range(1, len(passed_on)):
         holder, value = tree.holders[node], passed_on[tree.parents[node]]
-        taken = (value * keep[holder] + _WHOLE - 1) // _WHOLE
+        taken = value if keep[holder] == whole else (value * keep[holder] + whole - 1) // whole
         passed_on[node] = value - taken
         tallies[holder] += taken * tree.weights[node]
     for candidate in range(len(tallies)):
@@ -203,12 +231,14 @@ def _distribute(tree: _Tree, passed_on: Ints, keep: Ints, tallies: Ints) -> int:
     return total
 
 
-def _next_keep(keep: int, threshold: int, scale: int, tally: int) -> int:
+def _next_keep(keep: int, threshold: int, tally: int, whole: int) -> int:
     """keep × threshold / tally, rounded up after each step, in parts small enough for int64."""
-    rest = scale * (keep * (threshold // _WHOLE) + (keep * (threshold % _WHOLE) + _WHOLE - 1) // _WHOLE)
+    rest = keep * (threshold // whole) + (keep * (threshold % whole) + whole - 1) // whole
     if rest >= tally:
-        return _WHOLE
-    quotient = 0
-    for _ in range(9):
-        quotient, rest = 10 * quotient + 10 * rest // tally, 10 * rest % tally
+        return whole
+    quotient, place = 0, 1
+    while place < whole:  # long division
+        quotient = 10 * quotient + 10 * rest // tally
+        rest = 10 * rest % tally
+        place *= 10
     return quotient + (1 if rest else 0)

@@ -17,6 +17,7 @@ class Papers(ABC):
 
     elects_together: ClassVar[bool] = True  # all who reach the threshold at once, or only the highest
     transfers_together: ClassVar[bool] = False  # all surpluses in one stage
+    last_papers_move: ClassVar[bool] = True  # at an exclusion that leaves only as many as seats remain
 
     unit: int
     threshold: int

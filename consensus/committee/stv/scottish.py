@@ -10,6 +10,7 @@ from consensus.committee.stv.papers import StrictPapers
 from consensus.core.jit import kernel
 from consensus.core.numbers import Flags, Ints
 from consensus.profile import RankedProfile
+from consensus.profile.papers import one_paper
 
 _WHOLE = 100_000  # a paper's value is kept to five decimals
 _NONE = -1
@@ -45,7 +46,8 @@ class ScottishPapers(StrictPapers):
         _move_pile(ballots.entries, self._piles, ballots.size - 1, np.ones(size, np.bool_), 1, 1)
         self._valid, self.exhausted = int(self.tallies.sum()), 0
         self.unit = _WHOLE * profile.scale
-        self.threshold = (self._valid // (self.unit * (contest.seats + 1)) + 1) * self.unit
+        paper = _WHOLE * one_paper(profile)
+        self.threshold = (self._valid // (paper * (contest.seats + 1)) + 1) * paper
 
     def pass_surplus(self, winners: Sequence[int], continuing: Flags) -> None:
         self._move(winners[0], continuing, kept=self.threshold)

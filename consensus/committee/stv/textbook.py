@@ -17,6 +17,7 @@ from consensus.core.notes import Note
 from consensus.core.numbers import Flags, Ints
 from consensus.profile import RankedProfile
 from consensus.profile.ballots import Ballots
+from consensus.profile.papers import one_paper
 
 _LONGEST_EXACT = 4096  # bits
 _SPARE_BITS = 160  # of precision, beyond all that the errors can grow to
@@ -34,8 +35,8 @@ class TextbookPapers(Papers):
     def __init__(self, contest: Contest[RankedProfile], *, hare: bool, may_cut: bool) -> None:
         super().__init__(contest)
         profile, ballots, seats = contest.profile, contest.profile.ballots, contest.seats
-        valid, scale = profile.valid, profile.scale
-        self.threshold = max(1, valid) if hare else (valid // (scale * (seats + 1)) + 1) * scale
+        valid, scale, paper = profile.valid, profile.scale, one_paper(profile)
+        self.threshold = max(1, valid) if hare else (valid // (paper * (seats + 1)) + 1) * paper
         self._values: Ints = np.array([seats if hare else 1], object)
         self._vote = self.unit = scale * self._values[0]
         self._may_cut, self._doubt = may_cut, 0  # the most that any value is off

@@ -52,6 +52,30 @@ def test_a_counter_example_is_small_and_can_be_pasted():
     assert testing.counter_example(cs.pav, "jr", attempts=50) is None
 
 
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("rule", [cs.seq_phragmen, cs.seq_pav])
+def test_rare_small_failures_are_found_by_default(rule, seed):
+    found = testing.counter_example(rule, "pareto", seed=seed)
+    assert found.size <= 5
+    assert not cs.check_pareto(found.profile, rule(found.profile).committee)
+
+
+@pytest.mark.parametrize("elections", [None, testing.approval_elections(candidates=(3, 4))])
+def test_a_predicate_stands_for_an_axiom(elections):
+    found = testing.counter_example(cs.av, cs.check_jr, elections)
+    with pytest.raises(AssertionError, match="fails check_jr"):
+        testing.assert_satisfies(cs.av, cs.check_jr, found)
+    assert testing.counter_example(cs.pav, cs.check_jr, elections, attempts=50) is None
+
+
+def test_a_predicate_sees_a_ranking_in_order():
+    def starts_with_a_top_scorer(profile, ranking):
+        return ranking[0] in cs.borda(profile).tiers[0]
+
+    assert testing.counter_example(cs.borda, starts_with_a_top_scorer, ballots="ranked", attempts=50) is None
+    assert testing.counter_example(cs.plurality, starts_with_a_top_scorer, ballots="ranked").size <= 3
+
+
 @given(st.one_of(map(testing.with_quotas, [testing.approval_elections(), testing.ranked_elections()])))
 def test_drawn_quotas_can_be_met(election):
     assert cs.elect(election.profile, quotas=election.quotas).quotas.holds

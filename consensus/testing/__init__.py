@@ -5,8 +5,8 @@ from consensus.testing.checks import (
     assert_monotone,
     assert_neutral,
     assert_satisfies,
-    counter_example,
 )
+from consensus.testing.counter_examples import counter_example
 from consensus.testing.elections import ApprovalElection, RankedElection
 from consensus.testing.strategies import approval_elections, ranked_elections, with_attributes, with_quotas
 

@@ -6,36 +6,50 @@ A rule with ties may return a list of such outcomes.
 """
 
 import itertools
-import random
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeAlias
 
-import hypothesis
-from hypothesis import strategies as st
-from hypothesis.errors import NoSuchExample
-
+from consensus.core.names import Names
 from consensus.profile import Profile
 from consensus.profile.majority import condorcet_winner
 from consensus.results import Committee, Ranking
 from consensus.run.catalog import AXIOMS, look_up
 from consensus.testing.elections import Election
-from consensus.testing.strategies import approval_elections, ranked_elections
 
 AnyRule: TypeAlias = Callable[[Any], Any]
+Predicate: TypeAlias = Callable[[Any, Names], object]
 _Outcome: TypeAlias = tuple[int, ...] | frozenset[int]
 
 
 def assert_anonymous(rule: AnyRule, election: Election) -> None:
-    """The outcome does not depend on the order of the ballots."""
-    expected, ballots = _outcomes(rule, election), list[Any](election.ballots)
+    """The outcome does not depend on the order of the ballots.
+
+    Args:
+        rule: A function from a profile to an outcome.
+        election: The election to try it on.
+
+    >>> from consensus.testing import ApprovalElection
+    >>> assert_anonymous(cs.av, ApprovalElection(3, [(2, {0, 1}), (1, {1, 2})], seats=1))
+    """
+    expected = _outcomes(rule, election)
+    ballots = list[Any](election.ballots)
     for shuffled in (ballots[::-1], ballots[1:] + ballots[:1]):
         found = _outcomes(rule, election._replace(ballots=shuffled))
         _insist(found == expected, election, f"the ballots as {shuffled} give {found}, not {expected}")
 
 
 def assert_neutral(rule: AnyRule, election: Election) -> None:
-    """Renaming the candidates renames the outcomes. A result that leaves out its ties is not judged."""
-    expected, everyone = _every_outcome(rule, election), list(range(election.size))
+    """Renaming the candidates renames the outcomes. A result that leaves out its ties is not judged.
+
+    Args:
+        rule: A function from a profile to an outcome.
+        election: The election to try it on.
+
+    >>> from consensus.testing import ApprovalElection
+    >>> assert_neutral(cs.av, ApprovalElection(3, [(2, {0, 1}), (1, {1, 2})], seats=1))
+    """
+    expected = _every_outcome(rule, election)
+    everyone = list(range(election.size))
     for new in (everyone[::-1], everyone[1:] + everyone[:1]):
         found = _every_outcome(rule, election.renamed(new))
         if expected is not None and found is not None:
@@ -44,7 +58,15 @@ def assert_neutral(rule: AnyRule, election: Election) -> None:
 
 
 def assert_monotone(rule: AnyRule, election: Election) -> None:
-    """A winner, or a ranking's first, still wins in some tied outcome after a ballot does better by them."""
+    """A winner, or a ranking's first, still wins in some tied outcome after a ballot does better by them.
+
+    Args:
+        rule: A function from a profile to an outcome.
+        election: The election to try it on.
+
+    >>> from consensus.testing import ApprovalElection
+    >>> assert_monotone(cs.av, ApprovalElection(3, [(2, {0, 1}), (1, {1, 2})], seats=1))
+    """
     for winner in _winners(_outcomes(rule, election)[0]):
         for better in election.improvements(winner):
             outcomes = _every_outcome(rule, better)
@@ -52,74 +74,52 @@ def assert_monotone(rule: AnyRule, election: Election) -> None:
             _insist(stays, election, f"{winner} wins, but not in {better!r}")
 
 
-def assert_satisfies(rule: AnyRule, axiom: str, election: Election) -> None:
-    """The outcomes satisfy `condorcet` or any axiom from `consensus rules`.
+def assert_satisfies(rule: AnyRule, axiom: str | Predicate, election: Election) -> None:
+    """The outcomes satisfy an axiom. Perfect representation is asked for only if some committee has it.
 
-    Perfect representation is asked for only if some committee has it.
+    Args:
+        rule: A function from a profile to an outcome.
+        axiom: An axiom from `consensus rules`, `"condorcet"`, or a function of the profile and an outcome's
+            names that is true when all is well.
+        election: The election to try it on.
+
+    >>> from consensus.testing import ApprovalElection
+    >>> assert_satisfies(cs.pav, "jr", ApprovalElection(3, [(2, {0, 1}), (2, {2})], seats=2))
     """
     profile = election.profile
-    for outcome in _outcomes(rule, election):
-        if axiom == "condorcet":
+    for outcome in _read(rule(profile), election):
+        if callable(axiom):
+            numbers = outcome if isinstance(outcome, tuple) else sorted(outcome)
+            problem = f"{list(numbers)} fails {getattr(axiom, '__name__', axiom)}"
+            _insist(bool(axiom(profile, profile.names(numbers))), election, problem)
+        elif axiom == "condorcet":
             winner = condorcet_winner(profile)
-            _insist(
-                winner is None or int(winner) in _winners(outcome), election, f"{winner} beats all, yet loses"
-            )
-        elif fault := _fault(
-            profile, outcome[: election.seats] if isinstance(outcome, tuple) else outcome, axiom
-        ):
-            _insist(False, election, fault)
+            wins = winner is None or int(winner) in _winners(outcome)
+            _insist(wins, election, f"{winner} beats all, yet loses")
+        else:
+            committee = outcome[: election.seats] if isinstance(outcome, tuple) else outcome
+            _insist_on_axiom(axiom, election, profile, committee)
 
 
-def counter_example(
-    rule: AnyRule,
-    axiom: str,
-    elections: st.SearchStrategy[Election] | None = None,
-    *,
-    attempts: int = 2000,
-    seed: int = 0,
-) -> Election | None:
-    """A small election in which the rule fails the axiom, or None if so many attempts find none.
-
-    >>> from consensus import av
-    >>> counter_example(av, "jr").seats
-    2
-    """
-    if elections is None:
-        ranked = axiom == "condorcet" or look_up(axiom, AXIOMS.values(), "axiom").ballots == "ranked"
-        elections = ranked_elections(candidates=(3, 6)) if ranked else approval_elections(candidates=(3, 8))
-
-    def fails(election: Election) -> bool:
-        try:
-            assert_satisfies(rule, axiom, election)
-        except _PropertyError:
-            return True
-        return False
-
-    settings = hypothesis.settings(max_examples=attempts, database=None, deadline=None, derandomize=False)
-    try:
-        return hypothesis.find(elections, fails, settings=settings, random=random.Random(seed))
-    except NoSuchExample:
-        return None
-
-
-class _PropertyError(AssertionError):
-    pass
+class PropertyError(AssertionError):
+    """A rule lacks a property, as opposed to an assertion that fails inside the rule."""
 
 
 def _insist(holds: bool, election: Election, problem: str) -> None:
     if not holds:
-        raise _PropertyError(f"In {election!r}: {problem}")
+        raise PropertyError(f"In {election!r}: {problem}")
 
 
-def _fault(profile: Profile, committee: Collection[int], axiom: str) -> str | None:
+def _insist_on_axiom(axiom: str, election: Election, profile: Profile, committee: Collection[int]) -> None:
     tester = look_up(axiom, AXIOMS.values(), "axiom")
     verdict = tester.run(profile, profile.names(committee), time_limit=None)
-    rivals = itertools.combinations(profile.candidates, len(committee))
-    if verdict or (
-        tester.name == "perfect-representation" and not any(tester.run(profile, r) for r in rivals)
-    ):
-        return None
-    return f"{sorted(committee)} fails {axiom}. {verdict.witness}"
+    if verdict:
+        return
+    if tester.name == "perfect-representation":
+        rivals = itertools.combinations(profile.candidates, len(committee))
+        if not any(tester.run(profile, rival) for rival in rivals):
+            return
+    _insist(False, election, f"{sorted(committee)} fails {axiom}. {verdict.witness}")
 
 
 def _winners(outcome: _Outcome) -> Collection[int]:
@@ -132,9 +132,9 @@ def _outcomes(rule: AnyRule, election: Election) -> list[_Outcome]:
 
 def _every_outcome(rule: AnyRule, election: Election) -> set[_Outcome] | None:
     result = rule(election.profile)
-    return (
-        None if isinstance(result, Committee | Ranking) and result.truncated else set(_read(result, election))
-    )
+    if isinstance(result, Committee | Ranking) and result.truncated:
+        return None
+    return set(_read(result, election))
 
 
 def _read(result: Any, election: Election) -> list[_Outcome]:

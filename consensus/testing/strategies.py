@@ -23,7 +23,17 @@ def approval_elections(
     most_ballots: int = 8,
     weights: st.SearchStrategy[Number] = _SMALL_WEIGHTS,
 ) -> ApprovalElection:
-    """Party lists, with or without noise, or any sets. `candidates` is the least and the most."""
+    """A strategy for approval elections: party lists, with or without noise, or any sets.
+
+    Args:
+        candidates: The least and the most candidates.
+        most_ballots: The most ballots.
+        weights: A strategy for a ballot's weight; by default, 1 to 4.
+
+    >>> from hypothesis import find
+    >>> find(approval_elections(candidates=(3, 5)), lambda election: True).size
+    3
+    """
     size = draw(st.integers(*candidates))
     parties = draw(st.lists(st.sampled_from(range(3)), min_size=size, max_size=size))
     slates = st.sampled_from(
@@ -54,9 +64,23 @@ def ranked_elections(
     ties: bool = True,
     short: bool = True,
 ) -> RankedElection:
-    """Orders, which may have `ties` and be `short` unless those are False."""
-    size, ballots = draw(st.integers(*candidates)), []
-    ties, short = ties and draw(st.booleans()), short and draw(st.booleans())
+    """A strategy for ranked elections.
+
+    Args:
+        candidates: The least and the most candidates.
+        most_ballots: The most ballots.
+        weights: A strategy for a ballot's weight; by default, 1 to 4.
+        ties: Whether a ballot may rank candidates equal.
+        short: Whether a ballot may leave candidates out.
+
+    >>> from hypothesis import find
+    >>> find(ranked_elections(candidates=(2, 4), short=False), lambda election: True).ballots
+    [(1, [[0], [1]])]
+    """
+    size = draw(st.integers(*candidates))
+    ties = ties and draw(st.booleans())
+    short = short and draw(st.booleans())
+    ballots = []
     for _ in range(draw(st.integers(1, most_ballots))):
         tiers: list[list[int]] = []
         for candidate in draw(st.permutations(range(size)))[: draw(st.integers(0, size)) if short else size]:
@@ -72,7 +96,15 @@ def ranked_elections(
 
 @st.composite
 def with_attributes(draw: st.DrawFn, elections: st.SearchStrategy[AnyElection]) -> AnyElection:
-    """The elections, with a gender and a region for each candidate."""
+    """The elections, with a gender and a region for each candidate.
+
+    Args:
+        elections: A strategy for elections.
+
+    >>> from hypothesis import find
+    >>> find(with_attributes(approval_elections()), lambda election: True).attributes
+    {'gender': ['F'], 'region': ['North']}
+    """
     election = draw(elections)
     columns = {
         name: draw(st.lists(st.sampled_from(values), min_size=election.size, max_size=election.size))
@@ -83,7 +115,15 @@ def with_attributes(draw: st.DrawFn, elections: st.SearchStrategy[AnyElection]) 
 
 @st.composite
 def with_quotas(draw: st.DrawFn, elections: st.SearchStrategy[AnyElection]) -> AnyElection:
-    """The elections, with attributes and with overlapping quotas that some committee meets."""
+    """The elections, with attributes and with overlapping quotas that some committee meets.
+
+    Args:
+        elections: A strategy for elections. Those without attributes are given some.
+
+    >>> from hypothesis import find
+    >>> find(with_quotas(approval_elections()), lambda election: True).quotas
+    ['gender=F >= 1']
+    """
     election = draw(elections)
     if not election.attributes:
         election = draw(with_attributes(st.just(election)))

@@ -1,144 +1,100 @@
-from .axioms.core import check_core, check_fjr
-from .axioms.efficiency import check_pareto
-from .axioms.perfect import check_perfect_representation
-from .axioms.priceable import check_priceability
-from .axioms.representation import check_ejr, check_ejr_plus, check_jr, check_pjr
-from .axioms.solid import check_hare_psc, check_psc, check_strict_psc, check_weak_hare_psc, check_weak_psc
-from .committee.assignment.maximin import maximin_support
-from .committee.assignment.monroe import borda_cc, borda_monroe, monroe
-from .committee.assignment.phragmen import leximax_phragmen, max_phragmen, var_phragmen
-from .committee.ear import ear
-from .committee.equal_shares import equal_shares
-from .committee.minimax import minimax_av
-from .committee.phragmen import seq_phragmen
-from .committee.scores import av, bloc, k_borda, net_sav, sav, sntv
-from .committee.stv import droop_stv, hare_stv, meek_stv, scottish_stv
-from .committee.thiele import cc, geometric, lex_cc, pav, slav, thiele
-from .committee.thiele.sequential import ls_pav, revseq_pav, seq_cc, seq_pav, seq_slav
-from .core.deadline import interruptible
-from .core.errors import ConsensusError, InfeasibleError, InputError, OutOfTimeError
-from .core.progress import Progress, watch
-from .core.version import __version__
-from .formats import read, write
-from .groups import Quota
-from .parity.ranking import fair_borda, fair_copeland, fair_kemeny, fair_schulze
-from .profile import ApprovalProfile, Profile, RankedProfile
-from .profile.majority import condorcet_winner, majority_graph, smith_set
-from .ranking.borda import borda
-from .ranking.copeland import copeland
-from .ranking.kemeny import kemeny
-from .ranking.minimax import minimax
-from .ranking.plurality import plurality
-from .ranking.ranked_pairs import ranked_pairs
-from .ranking.rrf import rrf
-from .ranking.schulze import schulze
-from .results import (
-    Committee,
-    CommitteeAudit,
-    Fairness,
-    QuotaReport,
-    Ranking,
-    RankingAudit,
-    Stage,
-    Verdict,
-    Witness,
-)
-from .results.shortlist import Shortlist, ShortlistAudit
-from .run import check_committee, check_ranking, elect, rank, shortlists
-from .run.shortlists import check_shortlist, shortlist
+# The public names. `name as name` marks an import as public.
 
-__all__ = [
-    "ApprovalProfile",
-    "Committee",
-    "CommitteeAudit",
-    "ConsensusError",
-    "Fairness",
-    "InfeasibleError",
-    "InputError",
-    "OutOfTimeError",
-    "Profile",
-    "Progress",
-    "Quota",
-    "QuotaReport",
-    "RankedProfile",
-    "Ranking",
-    "RankingAudit",
-    "Shortlist",
-    "ShortlistAudit",
-    "Stage",
-    "Verdict",
-    "Witness",
-    "__version__",
-    "av",
-    "bloc",
-    "borda",
-    "borda_cc",
-    "borda_monroe",
-    "cc",
-    "check_committee",
-    "check_core",
-    "check_ejr",
-    "check_ejr_plus",
-    "check_fjr",
-    "check_hare_psc",
-    "check_jr",
-    "check_pareto",
-    "check_perfect_representation",
-    "check_pjr",
-    "check_priceability",
-    "check_psc",
-    "check_ranking",
-    "check_shortlist",
-    "check_strict_psc",
-    "check_weak_hare_psc",
-    "check_weak_psc",
-    "condorcet_winner",
-    "copeland",
-    "droop_stv",
-    "ear",
-    "elect",
-    "equal_shares",
-    "fair_borda",
-    "fair_copeland",
-    "fair_kemeny",
-    "fair_schulze",
-    "geometric",
-    "hare_stv",
-    "interruptible",
-    "k_borda",
-    "kemeny",
-    "lex_cc",
-    "leximax_phragmen",
-    "ls_pav",
-    "majority_graph",
-    "max_phragmen",
-    "maximin_support",
-    "meek_stv",
-    "minimax",
-    "minimax_av",
-    "monroe",
-    "net_sav",
-    "pav",
-    "plurality",
-    "rank",
-    "ranked_pairs",
-    "read",
-    "revseq_pav",
-    "rrf",
-    "sav",
-    "schulze",
-    "scottish_stv",
-    "seq_cc",
-    "seq_pav",
-    "seq_phragmen",
-    "seq_slav",
-    "shortlist",
-    "shortlists",
-    "slav",
-    "smith_set",
-    "sntv",
-    "thiele",
-    "var_phragmen",
-    "watch",
-    "write",
-]
+from .axioms.core import check_core as check_core, check_fjr as check_fjr
+from .axioms.efficiency import check_pareto as check_pareto
+from .axioms.perfect import check_perfect_representation as check_perfect_representation
+from .axioms.priceable import check_priceability as check_priceability
+from .axioms.representation import (
+    check_ejr as check_ejr,
+    check_ejr_plus as check_ejr_plus,
+    check_jr as check_jr,
+    check_pjr as check_pjr,
+)
+from .axioms.solid import (
+    check_hare_psc as check_hare_psc,
+    check_psc as check_psc,
+    check_strict_psc as check_strict_psc,
+    check_weak_hare_psc as check_weak_hare_psc,
+    check_weak_psc as check_weak_psc,
+)
+from .core.deadline import interruptible as interruptible
+from .core.errors import (
+    ConsensusError as ConsensusError,
+    InfeasibleError as InfeasibleError,
+    InputError as InputError,
+    OutOfTimeError as OutOfTimeError,
+)
+from .core.progress import Progress as Progress, watch as watch
+from .core.version import __version__ as __version__
+from .formats import read as read, write as write
+from .profile import ApprovalProfile as ApprovalProfile, Profile as Profile, RankedProfile as RankedProfile
+from .profile.majority import (
+    condorcet_winner as condorcet_winner,
+    majority_graph as majority_graph,
+    smith_set as smith_set,
+)
+from .request import Quota as Quota, Request as Request
+from .results import (
+    Committee as Committee,
+    CommitteeAudit as CommitteeAudit,
+    Fairness as Fairness,
+    QuotaReport as QuotaReport,
+    Ranking as Ranking,
+    RankingAudit as RankingAudit,
+    Stage as Stage,
+    Verdict as Verdict,
+    Witness as Witness,
+)
+from .results.shortlist import Shortlist as Shortlist, ShortlistAudit as ShortlistAudit
+from .run.committees import check_committee as check_committee, elect as elect
+from .run.fair import (
+    fair_borda as fair_borda,
+    fair_copeland as fair_copeland,
+    fair_kemeny as fair_kemeny,
+    fair_schulze as fair_schulze,
+)
+from .run.functions import CommitteeRule as CommitteeRule, RankingRule as RankingRule
+from .run.rankings import check_ranking as check_ranking, rank as rank
+from .run.shortlists import check_shortlist as check_shortlist, shortlist as shortlist
+
+# Each rule in the catalog is a function, made by run/functions.py.
+kemeny: RankingRule
+borda: RankingRule
+copeland: RankingRule
+schulze: RankingRule
+ranked_pairs: RankingRule
+minimax: RankingRule
+plurality: RankingRule
+rrf: RankingRule
+av: CommitteeRule
+sav: CommitteeRule
+net_sav: CommitteeRule
+pav: CommitteeRule
+slav: CommitteeRule
+geometric: CommitteeRule
+cc: CommitteeRule
+lex_cc: CommitteeRule
+thiele: CommitteeRule
+seq_pav: CommitteeRule
+seq_slav: CommitteeRule
+seq_cc: CommitteeRule
+revseq_pav: CommitteeRule
+ls_pav: CommitteeRule
+equal_shares: CommitteeRule
+seq_phragmen: CommitteeRule
+maximin_support: CommitteeRule
+max_phragmen: CommitteeRule
+leximax_phragmen: CommitteeRule
+var_phragmen: CommitteeRule
+monroe: CommitteeRule
+minimax_av: CommitteeRule
+scottish_stv: CommitteeRule
+meek_stv: CommitteeRule
+droop_stv: CommitteeRule
+hare_stv: CommitteeRule
+ear: CommitteeRule
+k_borda: CommitteeRule
+bloc: CommitteeRule
+sntv: CommitteeRule
+borda_cc: CommitteeRule
+borda_monroe: CommitteeRule

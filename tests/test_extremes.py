@@ -7,6 +7,7 @@ import pytest
 
 import consensus as cs
 from consensus.run.catalog import AXIOMS
+from consensus.run.testers import verdict_of
 from tests.rules import RULE_NAMES, entry
 
 every_rule = pytest.mark.parametrize("rule", RULE_NAMES)
@@ -72,6 +73,9 @@ def test_verdicts_do_not_change_with_huge_weights(both_forms, axiom):
     def verdicts(unit):
         weights = np.array([9, 6, 4, 3, 1], object) * (unit // 2 * 2)
         profile = build(AXIOMS[axiom].ballots, ORDERS, weights=weights)
-        return [AXIOMS[axiom].run(profile, pair).holds for pair in itertools.combinations("ABCDE", 2)]
+        return [
+            verdict_of(AXIOMS[axiom], profile, pair, None).holds
+            for pair in itertools.combinations("ABCDE", 2)
+        ]
 
     assert all(verdicts(unit) == verdicts(10**5) for unit in HUGE)

@@ -4,11 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from consensus import testing
-from consensus.run.catalog import AXIOMS, COMMITTEE_RULES, RANKING_RULES, RULES
+from consensus.run.catalog import AXIOMS, COMMITTEE_RULES, RANKING_RULES, RULES, guarantees
 from tests import elections
 from tests.cli import ROOT
 from tests.reference import axioms
@@ -23,12 +22,12 @@ def drawn(rule):
     return elections.any_weights.flatmap(lambda weights: strategy(candidates=(3, 7), weights=weights))
 
 
-@pytest.mark.parametrize("rule", [name for name, rule in RULES.items() if rule.guarantees])
+@pytest.mark.parametrize("rule", [name for name, rule in RULES.items() if rule.promises])
 @given(data=st.data())
 def test_each_yes(rule, data):
     election = data.draw(drawn(rule))
     result = by_name(rule, all_tied=rule in COMMITTEE_RULES)(election.profile)
-    for axiom in RULES[rule].guarantees:
+    for axiom in guarantees(RULES[rule]):
         testing.assert_satisfies(lambda _: result, axiom, election)
 
 
@@ -53,7 +52,7 @@ def test_each_no(rule, axiom):
 
 def table(rules, columns):
     def cell(rule, axiom):
-        promised = axiom in RULES[rule].guarantees
+        promised = axiom in guarantees(RULES[rule])
         assert promised != ((rule, axiom) in REFUTED), (
             f"{rule} needs a promise of {axiom} or a counter-example"
         )

@@ -1,8 +1,7 @@
 """The ready checks pass what is right and catch what is wrong."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import consensus as cs
 from consensus import testing

@@ -1,8 +1,7 @@
 """What theory promises of every rule in the catalog."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import consensus as cs
 from consensus import testing

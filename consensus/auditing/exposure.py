@@ -9,8 +9,9 @@ from consensus.auditing.in_group import Members, least
 from consensus.auditing.merit import Merit, discounts
 from consensus.core.errors import InputError
 from consensus.core.numbers import Floats, Ints
+from consensus.core.options import option
+from consensus.core.partition import members_of, turns
 from consensus.groups.cells import Family, Protected
-from consensus.groups.partition import members_of, turns
 from consensus.results import Fairness
 from consensus.results.audit import Audit, Treatment
 
@@ -29,7 +30,7 @@ class Scope(NamedTuple):
 
     def checked(self, places: int) -> "Scope":
         if self.top is not None and not (isinstance(self.top, int | np.integer) and 1 <= self.top <= places):
-            raise InputError(f"the ranking has no top {self.top}", f"Give a -k from 1 to {places}.")
+            raise InputError(f"the ranking has no top {self.top}", f"Give {option('k')} from 1 to {places}.")
         if not 0 < self.attention < 1:
             raise InputError(
                 f"the attention is {self.attention:g}", "Give a share between 0 and 1, such as 0.1."

@@ -8,7 +8,7 @@ import numpy as np
 from consensus.core.deadline import Deadline
 from consensus.core.errors import InputError, OutOfTimeError
 from consensus.core.jit import kernel
-from consensus.core.notes import counted, listed
+from consensus.core.notes import counted, figure, listed
 from consensus.core.numbers import Flags, Ints
 from consensus.core.progress import Progress, report
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
@@ -40,12 +40,22 @@ class Audit(Generic[Kind]):
     def fails(self, level: int, candidates: Sequence[int], group: Ints, text: str) -> Verdict:
         profile = self.profile
         witness = Witness(
-            level, profile.names(sorted(candidates)), profile.weight_of(group), text, profile, group
+            level,
+            profile.names(sorted(candidates)),
+            profile.discloses(profile.weight_of(group)),
+            text,
+            profile,
+            group,
         )
         return Verdict(self.axiom, False, witness)
 
     def voters(self, group: Ints) -> str:
-        return counted(self.profile.weight_of(group), "voter")
+        weight = self.profile.discloses(self.profile.weight_of(group))
+        return (
+            f"voters with a stake of about {figure(weight)}"
+            if self.profile.are_stakes
+            else counted(weight, "voter")
+        )
 
     def deserving(self, group: Ints, level: int) -> str:
         return f"A group of {self.voters(group)}, enough for {counted(level, 'seat')}"

@@ -9,8 +9,8 @@ from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
 from consensus.core.errors import OutOfTimeError
 from consensus.core.numbers import Ints
 from consensus.groups import QuotaSystem
-from consensus.groups.quota import Row
 from consensus.profile import Profile
+from consensus.request.quota import Row
 from consensus.results import Verdict
 
 _NEW_ROWS = 24

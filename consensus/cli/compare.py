@@ -6,6 +6,7 @@ import click
 from consensus import study
 from consensus.cli.constraints import parity, quotas
 from consensus.cli.output import Output
+from consensus.cli.own_rules import resolved
 from consensus.cli.publishing import publishing
 from consensus.cli.reading import reads_files
 from consensus.cli.rule_options import axioms, completing, deciding
@@ -13,6 +14,7 @@ from consensus.cli.study_options import Asked, parallel
 from consensus.formats import read
 from consensus.report.kinds import Shown
 from consensus.run.catalog import RULES
+from consensus.study.plan import split_rules
 
 
 @click.command()
@@ -22,7 +24,7 @@ from consensus.run.catalog import RULES
     multiple=True,
     metavar="NAME",
     shell_complete=completing(RULES),
-    help="Repeated, or a comma list.  [default: all that suit]",
+    help="Names or module:function, repeated or as a comma list.  [default: all that suit]",
 )
 @axioms
 @click.option("-k", "--seats", type=int, metavar="N", help="How many to elect.  [default: as each file says]")
@@ -54,6 +56,7 @@ def compare(
       consensus compare wards/ --rule stv --out rows.jsonl --scheduler tcp://10.0.0.5:8786
     """
     result: Shown
+    options["rules"] = [resolved(rule) for rule in split_rules(options.get("rules", ()))]
     with Asked(options, shares_work=True).executor() as executor:
         if out is None and len(files) == 1 and not os.path.isdir(files[0]):
             result = study.compare(read(files, **reading), executor=executor, **options)

@@ -5,6 +5,7 @@ import click
 from consensus import run
 from consensus.cli.constraints import quotas
 from consensus.cli.output import Output
+from consensus.cli.own_rules import resolved
 from consensus.cli.publishing import publishing
 from consensus.cli.reading import reads_election
 from consensus.cli.rule_options import axioms, completing, deciding
@@ -19,7 +20,8 @@ from consensus.run.catalog import RULES
     "--rule",
     metavar="NAME",
     shell_complete=completing(RULES),
-    help="See `consensus rules`.  [default: pav for approvals; stv for rankings, droop-stv for equal ranks]",
+    help="See `consensus rules`, or give module:function.  "
+    "[default: pav for approvals; stv for rankings, droop-stv for equal ranks]",
 )
 @quotas
 @click.option(
@@ -31,7 +33,7 @@ from consensus.run.catalog import RULES
 @parallel
 @publishing
 @reads_election
-def elect(profile: Profile, output: Output, **options: Any) -> None:
+def elect(profile: Profile, output: Output, rule: str | None = None, **options: Any) -> None:
     """Elect a committee.
 
     \b
@@ -44,4 +46,6 @@ def elect(profile: Profile, output: Output, **options: Any) -> None:
       consensus elect ward.blt --stability --report ward.html
     """
     asked = Asked(options)
-    output.result(*asked.outcome_and_studies(profile, lambda: run.elect(profile, **options)))
+    output.result(
+        *asked.outcome_and_studies(profile, lambda: run.elect(profile, rule and resolved(rule), **options))
+    )

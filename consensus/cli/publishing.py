@@ -15,7 +15,14 @@ from consensus.report.kinds import Shown
 from consensus.report.spreadsheet import as_csv, csv_bytes, is_spreadsheet
 
 _KEY = "consensus.publishing"
-_INPUTS = ("files", "candidates", "weights", "ranking", "out")  # the parameters that name files to keep
+_INPUTS = (
+    "files",
+    "candidates",
+    "weights",
+    "roll",
+    "ranking",
+    "out",
+)  # the parameters that name files to keep
 _NOT_REPEATED = ("as_json", "workers", "scheduler")  # they change no outcome
 
 
@@ -123,7 +130,24 @@ def _command() -> str:
         typed = context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE
         for value in _values(context.params.get(name)) if typed and name not in _NOT_REPEATED else ():
             if isinstance(parameter, click.Option):
-                options += [parameter.opts[0], *[value] * (not parameter.is_flag)]
+                options += [parameter.opts[0]] if parameter.is_flag else [parameter.opts[0], value]
             else:
                 arguments.append(f"./{value}" if value.startswith("-") and value[1:] else value)
-    return shlex.join(["consensus", context.command.name or "", *arguments, *options])
+    return " ".join(map(_quoted, ["consensus", context.command.name or "", *arguments, *options]))
+
+
+def _quoted(word: str) -> str:
+    r"""A word for a shell. One that a page could not show as it is, such as a tab, is written in escapes.
+
+    >>> print(_quoted("a b.csv"), _quoted("a\tb.csv"))
+    'a b.csv' $'a\x09b.csv'
+    """
+    if word.isprintable() and "  " not in word:
+        return shlex.quote(word)
+    escaped = (
+        sign
+        if sign.isprintable() and sign not in " \\'"
+        else "".join(f"\\x{byte:02x}" for byte in os.fsencode(sign))
+        for sign in word
+    )
+    return f"$'{''.join(escaped)}'"

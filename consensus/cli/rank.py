@@ -5,6 +5,7 @@ import click
 from consensus import run
 from consensus.cli.constraints import parity
 from consensus.cli.output import Output
+from consensus.cli.own_rules import resolved
 from consensus.cli.publishing import publishing
 from consensus.cli.reading import reads_files
 from consensus.cli.rule_options import completing, deciding
@@ -20,7 +21,7 @@ from consensus.run.catalog import RANKING_RULES
     default="kemeny",
     metavar="NAME",
     shell_complete=completing(RANKING_RULES),
-    help="See `consensus rules`.  [default: kemeny]",
+    help="See `consensus rules`, or give module:function.  [default: kemeny]",
 )
 @parity
 @deciding
@@ -50,4 +51,4 @@ def rank(files: tuple[str, ...], reading: dict[str, Any], output: Output, rule: 
             profile: Election = read_shards(files, executor=executor, **reading)
     else:
         profile = read(files, **reading)
-    output.result(*asked.outcome_and_studies(profile, lambda: run.rank(profile, rule, **options)))
+    output.result(*asked.outcome_and_studies(profile, lambda: run.rank(profile, resolved(rule), **options)))

@@ -1,10 +1,12 @@
 """Options that steer a rule or a tester."""
 
 from collections.abc import Callable, Iterable
+from typing import get_args
 
 import click
 
 from consensus.cli.options import time_limit, together
+from consensus.request.settings import Strength
 from consensus.run.catalog import AXIOMS
 
 
@@ -40,5 +42,9 @@ deciding = together(
     click.option(
         "--gap", default="0", callback=_share, metavar="SHARE", help="Stop once proven this close: 0.5%."
     ),
-    click.option("--strength", type=click.Choice(["margin", "votes"]), help="Of a majority, for schulze."),
+    click.option(
+        "--strength",
+        type=click.Choice(get_args(Strength)),
+        help="Of a majority, for schulze.  [default: votes]",
+    ),
 )

@@ -5,15 +5,9 @@ import click
 from consensus.cli.options import as_json
 from consensus.core.version import __version__
 from consensus.report.layout import page, table
-from consensus.run.catalog import AXIOMS, COMMITTEE_RULES, RANKING_RULES, SHORTLIST_RULES
-
-_SECTIONS = {
-    "ranking": ("Ranking rules (with `elect`, each takes its top k):", RANKING_RULES),
-    "committee": ("Committee rules:", COMMITTEE_RULES),
-    "shortlist": ("Shortlist rules:", SHORTLIST_RULES),
-    "axioms": ("Axioms:", AXIOMS),
-}
-_KEYS = ("name", "aliases", "ballots", "summary", "guarantees", "cost", "options", "example")
+from consensus.request import Entry
+from consensus.run.catalog import SECTIONS, guarantees
+from consensus.run.functions import options_of
 
 
 @click.command()
@@ -21,21 +15,40 @@ _KEYS = ("name", "aliases", "ballots", "summary", "guarantees", "cost", "options
 def rules(as_json: bool) -> None:
     """List the rules and axioms."""
     if as_json:
-        listing = {
-            section: [{key: getattr(entry, key) for key in _KEYS} for entry in entries.values()]
-            for section, (_, entries) in _SECTIONS.items()
-        }
+        listing = {key: [_as_dict(entry) for entry in entries.values()] for key, _, entries in SECTIONS}
         click.echo(json.dumps({**listing, "version": __version__}))
         return
-    paragraphs = []
-    for heading, entries in _SECTIONS.values():
-        rows = []
-        for entry in entries.values():
-            given = "scored lists" if entries is SHORTLIST_RULES else f"{entry.ballots} ballots"
-            verb = "Implies" if entries is AXIOMS else "Satisfies"
-            promise = f" {verb} {', '.join(entry.guarantees)}." if entry.guarantees else ""
-            rows.append([", ".join([entry.name, *entry.aliases]), f"{entry.title}: {entry.summary}."])
-            rows.append(["", f"For {given}.{promise} Cost: {entry.cost}."])
-            rows += [["", f"Set its {entry.parameter} like this: {entry.example}"]] * bool(entry.example)
-        paragraphs += [[heading], table(rows, "<<")]
+    paragraphs: list[list[str]] = []
+    for _, heading, entries in SECTIONS:
+        rows = [row for entry in entries.values() for row in _rows(entry)]
+        paragraphs += [[f"{heading}:"], table(rows, "<<")]
     click.echo(page(*paragraphs))
+
+
+def _as_dict(entry: Entry) -> dict[str, object]:
+    return {
+        "name": entry.name,
+        "aliases": entry.aliases,
+        "ballots": entry.ballots,
+        "summary": entry.summary,
+        "guarantees": guarantees(entry),
+        "cost": entry.cost,
+        "options": options_of(entry),
+        "example": entry.example,
+    }
+
+
+def _rows(entry: Entry) -> list[list[str]]:
+    facts = [f"For {entry.needs.holds}."]
+    if entry.promises:
+        facts.append(
+            f"{'Implies' if entry.gives == 'verdict' else 'Satisfies'} {', '.join(guarantees(entry))}."
+        )
+    facts.append(f"Cost: {entry.cost}.")
+    rows = [
+        [", ".join([entry.name, *entry.aliases]), f"{entry.title}: {entry.summary}."],
+        ["", " ".join(facts)],
+    ]
+    if entry.example:
+        rows.append(["", f"Set its {entry.settings[0].replace('_', ' ')} like this: {entry.example}"])
+    return rows

@@ -6,14 +6,14 @@ from consensus import run
 from consensus.cli.constraints import attention, prefixes, protect, scored_columns, scored_file
 from consensus.cli.options import time_limit
 from consensus.cli.output import Output
+from consensus.cli.own_rules import resolved
 from consensus.cli.publishing import publishing
 from consensus.cli.reading import reads_files
 from consensus.cli.rule_options import completing
 from consensus.formats import read
+from consensus.request.shortlist import Exposure, Igf
 from consensus.run import shortlists
 from consensus.run.catalog import SHORTLIST_RULES
-from consensus.shortlisting.exposure import Exposure
-from consensus.shortlisting.leximin import Igf
 
 
 @click.command()
@@ -79,4 +79,8 @@ def shortlist(
         return
     steering = {key: options[key] for key in ("tie_break", "time_limit") if key in options}
     output.reading = {**output.reading, "rank_by": rank_by}
-    output.result(shortlists.shortlist(run.rank(read(files, **reading), rank_by, **steering), **options))
+    output.result(
+        shortlists.shortlist(
+            run.rank(read(files, **reading), resolved(rank_by), all_tied=True, **steering), **options
+        )
+    )

@@ -1,69 +1,44 @@
 """The expanding approvals rule of Aziz and Lee."""
 
-import dataclasses
 import functools
 import hashlib
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from consensus.committee.contest import Contest, Count, Options, decide
+from consensus.committee.contest import Contest, Count
 from consensus.committee.valid import blank_notes
-from consensus.core.deadline import DEFAULT_TIME_LIMIT
 from consensus.core.errors import InputError
 from consensus.core.jit import kernel
 from consensus.core.notes import counted, figure
 from consensus.core.numbers import Flags, Ints, Number, rounding_error
-from consensus.core.ties import Choose, TieBreak
-from consensus.groups import QuotaSpec, Seating
-from consensus.profile import Profile, RankedProfile
+from consensus.core.ties import Choose
+from consensus.groups import Seating
+from consensus.profile import RankedProfile
 from consensus.profile.ballots import Ballots
 from consensus.profile.papers import one_paper
-from consensus.profile.weights import parse_setting
-from consensus.results import Committee
+from consensus.results.evidence import Threshold
 
 
-def ear(
-    profile: Profile,
-    *,
-    threshold: object = None,
-    seats: int | None = None,
-    quotas: QuotaSpec = (),
-    sitting: str | Iterable[str] = (),
-    tie_break: TieBreak = "order",
-    all_tied: bool = False,
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
-) -> Committee:
+def ear(contest: Contest[RankedProfile]) -> Count:
     """Ballots approve their first choice, then their first two, and so on; a threshold's weight elects.
 
     It satisfies PSC and honours equal ranks. `threshold` may be anything over n/(k+1) up to n/k, and is
     by default just over the first. `time_limit` bounds the searches for ties and under quotas.
 
     >>> votes = RankedProfile.from_orders({("Ash", "Elm", "Fir"): 6, ("Fir", "Elm", "Ash"): 4})
-    >>> ear(votes, seats=2).committee
+    >>> cs.ear(votes, seats=2).committee
     ('Ash', 'Fir')
     """
-    profile = RankedProfile.required(profile, "ear")
-    votes = None if threshold is None else parse_setting(threshold, "threshold")
-    options = Options(seats, quotas, sitting, tie_break, all_tied, time_limit)
-    result = decide("ear", profile, options, functools.partial(_elect, votes))
-    return (
-        result
-        if votes is None
-        else dataclasses.replace(result, options={**result.options, "threshold": str(votes)})
-    )
-
-
-def _elect(threshold: Number | None, contest: Contest[RankedProfile]) -> Count:
-    profile, election = contest.profile, _Election(contest, threshold)
+    profile, election = contest.profile, _Election(contest, contest.settings.threshold)
     steps = contest.seats * (len(profile.ballots.entries) + 50)
     try:
         count = contest.in_turn(election.count, steps)
     except _TooCloseError:
         count = contest.in_turn(functools.partial(election.count, exact=True), 20 * steps)
-    count = count.adding(threshold=profile.votes(election.threshold))
+    count = count._replace(evidence=Threshold(profile.votes(election.threshold)))
     return count._replace(notes=profile.unranked_notes + blank_notes(profile))
 
 

@@ -9,20 +9,19 @@ import numpy as np
 from consensus.committee.contest import Contest, Count
 from consensus.committee.phragmen import Loads
 from consensus.committee.rounds import Rounds, one_by_one
-from consensus.committee.rule import counting
 from consensus.core.jit import kernel
 from consensus.core.numbers import Flags, Floats, Ints, Number, ratio, rounding_error
 from consensus.profile import ApprovalProfile
 from consensus.profile.ballots import Ballots
+from consensus.results.evidence import Payments
 
 
-@counting(ApprovalProfile)
 def equal_shares(contest: Contest[ApprovalProfile]) -> Count:
     """Each voter has k/n and a seat costs 1; buy in turn whoever needs the least equal payment.
 
     Sequential Phragmén fills the seats that no one can afford. It satisfies EJR+.
 
-    >>> board = equal_shares(ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 3}), seats=2)
+    >>> board = cs.equal_shares(ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 3}), seats=2)
     >>> board.payments, board.loads
     ({'Ash': Fraction(1, 5)}, {'Fir': Fraction(1, 12)})
     """
@@ -120,12 +119,12 @@ class _Purchases(Rounds):
             return self._completion.any_order_will_do(tied, unlike, seats_left)
         return self.apart(unlike)  # the money buys no more than the seats
 
-    def evidence(self) -> dict[str, object]:
+    def evidence(self) -> Payments:
         names, scale = self._profile.candidates, self._profile.scale
         payments: dict[str, Number] = {
             names[c]: ratio(price * scale, 1) for c, price in self._payments.items()
         }
-        return {"payments": payments, **(self._completion.evidence() if self._completion else {"loads": {}})}
+        return Payments(self._completion.evidence().loads if self._completion else {}, payments)
 
     def _cheapest(self, standing: Flags) -> list[int]:
         purses, at_least, least = self._purses, self._at_least, np.inf

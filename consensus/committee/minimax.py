@@ -6,8 +6,6 @@ import math
 import numpy as np
 
 from consensus.committee.contest import Contest, Count
-from consensus.committee.rule import optimising
-from consensus.committee.search import proof
 from consensus.committee.search.bottleneck import Bottleneck
 from consensus.committee.search.exhaustive import best_of_few
 from consensus.committee.thiele.objective import Satisfaction
@@ -15,19 +13,19 @@ from consensus.committee.thiele.worths import equal, in_whole_numbers
 from consensus.core.numbers import Number
 from consensus.core.ties import Outcome
 from consensus.profile import ApprovalProfile
+from consensus.results import Proof
 
 
-@optimising(ApprovalProfile)
 def minimax_av(contest: Contest[ApprovalProfile]) -> Count:
     """The committee whose largest Hamming distance to a ballot is least. Weights play no part.
 
-    >>> board = minimax_av(ApprovalProfile.from_sets({("Ash", "Elm"): 9, ("Fir", "Oak"): 1}), seats=2)
+    >>> board = cs.minimax_av(ApprovalProfile.from_sets({("Ash", "Elm"): 9, ("Fir", "Oak"): 1}), seats=2)
     >>> board.committee, board.score
     (('Ash', 'Fir'), 2)
     """
     farthest = contest.profile.ballots.lengths + contest.seats
     if few := best_of_few(contest, lambda served: (2 * served - farthest).min(axis=1, initial=0)):
-        return Count(few[0], proof(-few[1], -few[1])).adding(lower_is_better=True)
+        return Count(few[0], Proof(-few[1], -few[1], lower_is_better=True))
     return _Closeness(contest).count(contest.all_tied)
 
 

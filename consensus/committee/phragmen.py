@@ -9,21 +9,20 @@ import numpy as np
 
 from consensus.committee.contest import Contest, Count
 from consensus.committee.rounds import Rounds, one_by_one
-from consensus.committee.rule import counting
 from consensus.core.jit import kernel
 from consensus.core.numbers import Flags, Floats, Ints, Number, ratio, rounding_error
 from consensus.profile import ApprovalProfile
 from consensus.profile.ballots import Ballots
 from consensus.results import Deferred
+from consensus.results.evidence import SeatLoads
 
 
-@counting(ApprovalProfile)
 def seq_phragmen(contest: Contest[ApprovalProfile]) -> Count:
     """Each winner puts a load of 1 on their approvers; elect in turn whoever leaves those loads lowest.
 
     It satisfies PJR. The count always finishes: `time_limit` bounds the searches for ties and under quotas.
 
-    >>> board = seq_phragmen(ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 3}), seats=2)
+    >>> board = cs.seq_phragmen(ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 3}), seats=2)
     >>> board.committee, board.loads["Fir"]
     (('Ash', 'Fir'), Fraction(1, 3))
     """
@@ -96,10 +95,10 @@ class Loads(Rounds):
         )
 
     def any_order_will_do(self, tied: Sequence[int], unlike: Sequence[int], seats_left: int) -> bool:
-        return super().any_order_will_do(unlike, unlike, seats_left)  # a winner's clones become dearer
+        return len(unlike) <= seats_left and self.apart(unlike)  # a winner's clones become dearer
 
-    def evidence(self) -> dict[str, object]:
-        return {"loads": Deferred(self._by_winner)}
+    def evidence(self) -> SeatLoads:
+        return SeatLoads(Deferred(self._by_winner))
 
     def _by_winner(self) -> dict[str, Number]:
         self._catch_up()

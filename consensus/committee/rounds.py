@@ -11,6 +11,7 @@ from consensus.core.numbers import Flags
 from consensus.core.ties import Choose
 from consensus.groups import Seating
 from consensus.profile import ApprovalProfile
+from consensus.results import Evidence
 
 
 class Rounds(ABC):
@@ -30,13 +31,16 @@ class Rounds(ABC):
     def state(self) -> Hashable:
         """All that the rest of the count depends on."""
 
-    def evidence(self) -> dict[str, object]:
-        """Fields for the result."""
-        return {}
+    def evidence(self) -> Evidence | None:
+        """What the finished count has to show."""
+        return None
 
     def any_order_will_do(self, tied: Sequence[int], unlike: Sequence[int], seats_left: int) -> bool:
-        """Whether every choice among the tied, of whom `unlike` has one of each clone, ends the same."""
-        return len(tied) <= seats_left and self.apart(unlike)
+        """Whether every choice among the tied ends the same, so that only one need be tried.
+
+        `unlike` has one of each set of clones among them. A rule says yes only where it can prove it.
+        """
+        return False
 
     def apart(self, candidates: Sequence[int]) -> bool:
         """Whether they have no voter in common."""
@@ -58,7 +62,7 @@ def fill_seats(contest: Contest[ApprovalProfile], rounds: Rounds, clones: Clones
 
 def one_by_one(contest: Contest[ApprovalProfile], begin: Callable[[], Rounds], effort: int = 1) -> Count:
     """The count, which takes about `effort` passes over the ballots, and those of other tie-breaks."""
-    clones, evidence = Clones.among(contest), list[dict[str, object]]()
+    clones, evidence = Clones.among(contest), list[Evidence | None]()
 
     def count(choose: Choose) -> Seating:
         seating = fill_seats(contest, rounds := begin(), clones, choose)
@@ -67,4 +71,4 @@ def one_by_one(contest: Contest[ApprovalProfile], begin: Callable[[], Rounds], e
         return seating
 
     steps = effort * (len(contest.profile.ballots.entries) + 50 * contest.seats)
-    return contest.in_turn(count, steps, clones.variants).adding(**evidence[0])
+    return contest.in_turn(count, steps, clones.variants)._replace(evidence=evidence[0])

@@ -5,8 +5,7 @@ import itertools
 import numpy as np
 
 from consensus.committee.contest import Contest, Count, Kind
-from consensus.committee.rule import optimising
-from consensus.committee.search import optimise, proof
+from consensus.committee.search import optimise
 from consensus.committee.thiele.objective import Satisfaction
 from consensus.committee.thiele.worths import equal, in_whole_numbers
 from consensus.core.numbers import exact_type, ratio
@@ -15,44 +14,39 @@ from consensus.profile import ApprovalProfile, RankedProfile
 from consensus.profile.ballots import Cast
 from consensus.profile.points import Points, borda_points, first_places, net_shares, shares, top_places
 from consensus.profile.weights import Weights
-from consensus.results import Deferred
+from consensus.results import Deferred, Proof
+from consensus.results.evidence import Scores
 
 
-@optimising(ApprovalProfile)
 def av(contest: Contest[ApprovalProfile]) -> Count:
     """Approval voting: the most approved candidates. It is not proportional.
 
-    >>> av(ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 4}), seats=2).committee
+    >>> cs.av(ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 4}), seats=2).committee
     ('Ash', 'Elm')
     """
     return _highest(contest, Points(contest.profile.support, contest.profile.scale))
 
 
-@optimising(ApprovalProfile)
 def sav(contest: Contest[ApprovalProfile]) -> Count:
     """Satisfaction approval voting: each ballot shares one point among those it approves."""
     return _highest(contest, shares(contest.profile))
 
 
-@optimising(ApprovalProfile)
 def net_sav(contest: Contest[ApprovalProfile]) -> Count:
     """Each ballot shares one point among those it approves, and takes one from all the others."""
     return _highest(contest, net_shares(contest.profile))
 
 
-@optimising(RankedProfile)
 def k_borda(contest: Contest[RankedProfile]) -> Count:
     """The candidates with the most Borda points."""
     return _highest(contest, borda_points(contest.profile))._replace(notes=contest.profile.unranked_notes)
 
 
-@optimising(RankedProfile)
 def bloc(contest: Contest[RankedProfile]) -> Count:
     """The candidates whom the most ballots put in their top k places."""
     return _highest(contest, top_places(contest.profile, contest.seats))
 
 
-@optimising(RankedProfile)
 def sntv(contest: Contest[RankedProfile]) -> Count:
     """The single non-transferable vote: the candidates with the most first places."""
     return _highest(contest, first_places(contest.profile))
@@ -62,10 +56,10 @@ def _highest(contest: Contest[Kind], points: Points) -> Count:
     if contest.quotas is None:
         ties = _top_sets(contest, totals := points.totals.tolist())
         score = ratio(sum(map(totals.__getitem__, ties.outcomes[0])), points.unit)
-        count = Count(ties, proof(score, score))
+        count = Count(ties, Proof(score, score))
     else:
         count = _best_lawful(contest, points)
-    return count.adding(scores=Deferred(lambda: points.by_name(contest.profile)))
+    return count._replace(evidence=Scores(Deferred(lambda: points.by_name(contest.profile))))
 
 
 def _top_sets(contest: Contest[Kind], totals: list[int]) -> Tied:

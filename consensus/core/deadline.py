@@ -53,6 +53,10 @@ def interruptible() -> Iterator[None]:
     """Inside this block, Ctrl-C ends a search as its time limit would, with the best outcome so far.
 
     A second Ctrl-C, or one that comes while nothing is being searched, raises KeyboardInterrupt.
+
+    >>> with cs.interruptible():
+    ...     cs.kemeny(RankedProfile.from_orders([["Elm", "Ash"]])).ranking
+    ('Elm', 'Ash')
     """
     if threading.current_thread() is not threading.main_thread():  # signals reach no other thread
         yield
@@ -76,13 +80,17 @@ class Deadline:
     """When a search must stop. As a context, it marks the stretch in which Ctrl-C is a request to stop."""
 
     def __init__(self, time_limit: float | None, gap: float = 0.0) -> None:
+        self.check(time_limit, gap)
+        self._end = clock.now() + (math.inf if time_limit is None else time_limit)
+        self._gap = gap
+        self._interrupt = _interrupt.get() or _Interrupt()
+
+    @staticmethod
+    def check(time_limit: float | None, gap: float) -> None:
         if time_limit is not None and not time_limit >= 0:
             raise InputError(f"the time limit is {time_limit}", "Give a number of seconds, 0 or more.")
         if not 0 <= gap < 1:
             raise InputError(f"the gap is {gap:g}", "Give a share below 1, such as 0.005 or 0.5%.")
-        self._end = clock.now() + (math.inf if time_limit is None else time_limit)
-        self._gap = gap
-        self._interrupt = _interrupt.get() or _Interrupt()
 
     def __enter__(self) -> "Deadline":
         self._interrupt.searches += 1

@@ -1,5 +1,6 @@
 """Array types, and the arithmetic that keeps results exact."""
 
+import decimal
 import sys
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -38,6 +39,16 @@ def ratio(numerator: Number, denominator: Number) -> Number:
         return numerator // denominator
     quotient = Fraction(numerator, denominator)
     return quotient.numerator if quotient.denominator == 1 else quotient
+
+
+def round_to_digits(value: Number, digits: int) -> Number:
+    """A value of 0 or more, to so many significant digits.
+
+    >>> round_to_digits(123_456, 2), round_to_digits(Fraction(1, 3), 2)
+    (120000, Fraction(33, 100))
+    """
+    rounded = decimal.Context(digits).divide(value.numerator, value.denominator)
+    return ratio(Fraction(rounded), 1)
 
 
 def json_number(value: Number) -> int | float:

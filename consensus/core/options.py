@@ -9,6 +9,7 @@ from contextvars import ContextVar
 _FLAGS = {
     "aliases": "--alias",
     "all_tied": "--all",
+    "attributes": "--attribute",
     "axioms": "--axiom",
     "caps": "--cap",
     "columns": "--column",

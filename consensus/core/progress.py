@@ -21,7 +21,16 @@ _watcher: ContextVar[Callable[[Progress], object] | None] = ContextVar("watcher"
 
 @contextmanager
 def watch(callback: Callable[[Progress], object]) -> Iterator[None]:
-    """Inside this block, long work calls `callback` with its progress."""
+    """Inside this block, long work reports its progress.
+
+    Args:
+        callback: What to call with each `Progress`.
+
+    >>> seen = []
+    >>> with cs.watch(seen.append):
+    ...     cs.kemeny(RankedProfile.from_orders([["Elm", "Ash"]])).ranking
+    ('Elm', 'Ash')
+    """
     token = _watcher.set(callback)
     try:
         yield

@@ -10,13 +10,13 @@ from consensus.core.errors import InputError
 from consensus.core.names import folded, tidy
 from consensus.core.notes import Note, counted
 from consensus.core.numbers import Floats, Ints
+from consensus.core.partition import compact, numbered
 from consensus.formats.privacy import quoted
 from consensus.formats.source import Source, blamed
 from consensus.formats.table.cells import Cells, Table
 from consensus.formats.table.header import Heading
 from consensus.formats.table.marks import NUMBERS, mark, marks_of
 from consensus.formats.table.sheets import Sheet, as_frame, cell_text, opened
-from consensus.groups.partition import compact, numbered
 
 _SAMPLE = 200  # cells, by which to tell numbers from words
 

@@ -11,13 +11,13 @@ from consensus.core.errors import InputError
 from consensus.core.names import Names, Roster, folded
 from consensus.core.notes import Note, listed
 from consensus.core.numbers import Floats, Ints
+from consensus.core.partition import Coded, numbered, turns
 from consensus.formats.columns import Columns
 from consensus.formats.named import look_alikes
 from consensus.formats.options import Best, Options, numbers_in
 from consensus.formats.privacy import PRIVATE
 from consensus.formats.source import blamed
 from consensus.formats.table import words
-from consensus.groups.partition import Coded, numbered, turns
 from consensus.profile import Candidates, Provenance
 from consensus.profile.scored import CERTAIN, ScoredList
 

@@ -11,7 +11,8 @@ from consensus.core.errors import InputError
 from consensus.core.names import Roster, many
 from consensus.core.notes import Note, listed
 from consensus.core.numbers import Ints
-from consensus.groups.partition import crossed, numbered
+from consensus.core.options import option
+from consensus.core.partition import crossed, numbered
 from consensus.profile import Input
 from consensus.results import Fairness
 
@@ -65,12 +66,16 @@ class Protected:
     def of(cls, profile: Input, protect: str | Iterable[str] | None) -> "Protected":
         """By default, every attribute is protected."""
         if not profile.attributes:
-            raise InputError("the candidates have no attributes", "Give a table of them with --candidates.")
+            raise InputError(
+                "the candidates have no attributes", f"Give a table of them with {option('candidates')}."
+            )
         roster = Roster(list(profile.attributes), "attribute")
         typed = many(protect) or roster.names
         chosen = [roster.names[number] for value in typed for number in roster.numbers(value)]
         if not chosen:
-            raise InputError("--protect names no attribute", f"The choices are {listed(roster.names)}.")
+            raise InputError(
+                f"{option('protect')} names no attribute", f"The choices are {listed(roster.names)}."
+            )
         attributes = {}
         for name in chosen:
             values, labels = numbered(profile.attributes[name])
@@ -78,7 +83,8 @@ class Protected:
                 missing = profile.names(np.flatnonzero(labels == values.index("")).tolist())
                 raise InputError(
                     f"there is no {name} for {listed(missing)}",
-                    "Fill it in ('unknown' is a group like any other), or choose attributes with --protect.",
+                    "Fill it in ('unknown' is a group like any other), "
+                    f"or choose attributes with {option('protect')}.",
                 )
             attributes[name] = _in_order(name, values, labels, values)
         return cls(attributes, _cells(list(attributes.values())))

@@ -7,21 +7,21 @@ from typing import TypeVar
 import numpy as np
 
 from consensus.core.deadline import Deadline
-from consensus.core.errors import InfeasibleError, OutOfTimeError
+from consensus.core.errors import InfeasibleError, InputError, OutOfTimeError
 from consensus.core.names import Roster, many
 from consensus.core.notes import Note, counted, listed, quoted
 from consensus.core.numbers import Flags, Ints
 from consensus.groups.completion import Completions
-from consensus.groups.quota import Quota, QuotaSpec, Requirement, Row, parsed
-from consensus.profile import Input, Profile
+from consensus.profile import Election, Input, Profile
+from consensus.request.quota import Quota, QuotaSpec, Requirement, Row, parsed
 from consensus.results import GroupSeats, QuotaReport
 
-AnyProfile = TypeVar("AnyProfile", bound=Profile)
+AnyElection = TypeVar("AnyElection", bound=Election)
 Item = TypeVar("Item")
 Rows = Sequence[tuple[str, Row]]  # each with its quota, in the user's words
 
 
-def with_sitting(profile: AnyProfile, sitting: str | Iterable[str]) -> tuple[AnyProfile, tuple[str, ...]]:
+def with_sitting(profile: AnyElection, sitting: str | Iterable[str]) -> tuple[AnyElection, tuple[str, ...]]:
     """The sitting members, and the election without them, since they take none of its seats."""
     if not sitting:
         return profile, ()
@@ -33,7 +33,11 @@ def with_sitting(profile: AnyProfile, sitting: str | Iterable[str]) -> tuple[Any
     names = tuple(roster.names[number] for number in numbers)
     note = Note("sitting", f"Sitting, and so not up for election: {listed(names, most=len(names))}.")
     notes = tuple(dict.fromkeys((*profile.notes, note)))
-    return (profile.without(standing) if standing else profile).with_notes(notes), names
+    if standing:
+        if not isinstance(profile, Profile):
+            raise InputError("a sitting member cannot be taken out of pairwise sums", profile.what_works())
+        profile = profile.without(standing)
+    return profile.with_notes(notes), names
 
 
 def minimal(items: Sequence[Item], conflicts: Callable[[list[Item]], bool]) -> list[Item]:

@@ -13,9 +13,9 @@ from consensus.core.numbers import Ints
 from consensus.core.progress import Progress, report
 from consensus.groups.cells import Family, Protected
 from consensus.parity.annealing import FORCE, Annealer
-from consensus.parity.limits import Limits
 from consensus.parity.offsets import shifted
 from consensus.parity.windows import Parity, Windows
+from consensus.request.parity import ParityLimits
 
 _SWEEPS = (20, 60, 200)
 _MOST_VARIABLES = 20_000  # of the integer program, which is hopeless well before that
@@ -54,7 +54,7 @@ def fair_order(parity: Parity, deadline: Deadline) -> Ints | None:
     return _by_integer_program(parity, deadline)
 
 
-def least_limit(protected: Protected, limits: Limits, deadline: Deadline) -> Least | None:
+def least_limit(protected: Protected, limits: ParityLimits, deadline: Deadline) -> Least | None:
     """The least general limit, given the attributes' own; None if those alone cannot be met."""
     families = [f for f in protected.families if f.attribute not in limits.own and len(f.names) > 1]
     bound, identity = (

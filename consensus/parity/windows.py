@@ -16,7 +16,7 @@ import numpy as np
 from consensus.core.jit import kernel
 from consensus.core.numbers import Floats, Ints, exact_type
 from consensus.groups.cells import Family, Protected
-from consensus.parity.limits import Limits
+from consensus.request.parity import ParityLimits
 
 _HALF = Fraction(1, 2)
 _MOST_WINDOWS, _MOST_ENTRIES = 4096, 2_000_000  # beyond these, windows are taken on a grid
@@ -81,11 +81,11 @@ class Parity:
         self.pairs: Ints = np.concatenate([[], *(each.family.pairs for each in windows)]).astype(np.int64)
 
     @classmethod
-    def of(cls, protected: Protected, limits: Limits, order: Ints) -> "Parity":
+    def of(cls, protected: Protected, limits: ParityLimits, order: Ints) -> "Parity":
         """With the candidates numbered along `order`, so that nothing depends on their names."""
         tightest: dict[bytes, tuple[Fraction, Family]] = {}
         for family in protected.families:
-            if (limit := limits.of(family)) is not None and len(family.names) > 1:
+            if (limit := limits.of(family.attribute)) is not None and len(family.names) > 1:
                 family = family.along(order)
                 if limit < tightest.setdefault(key := family.labels.tobytes(), (limit, family))[0]:
                     tightest[key] = limit, family

@@ -9,11 +9,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from consensus.core.notes import Note, counted
-from consensus.core.numbers import Flags, Ints, Number, exact_type
+from consensus.core.numbers import Flags, Ints, Number, exact_type, round_to_digits
 from consensus.profile.ballots import Ballots, Cast, merge
 from consensus.profile.candidates import Candidates
 from consensus.profile.inputs import Election
 from consensus.profile.weights import Weights
+
+_STAKE_DIGITS = 2
 
 
 class Rows(NamedTuple):
@@ -101,6 +103,18 @@ class Profile(Election):
     def weight_of(self, ballots: Flags) -> Number:
         """The votes of some of the distinct ballots."""
         return self.votes(int(self.counts[ballots].sum()))
+
+    def discloses(self, weight: Number) -> Number:
+        """A weight as a result may show it. Stakes are rounded, since an exact one can identify its owner."""
+        return round_to_digits(weight, _STAKE_DIGITS) if self.are_stakes else weight
+
+    def listed(self) -> list[tuple[Number, list[Any]]]:
+        """The distinct ballots with their weights: heaviest first, and never as cast."""
+        raise NotImplementedError
+
+    def disclosed(self) -> list[tuple[Number, list[Any]]]:
+        """`listed`, as a result may show it."""
+        return [(self.discloses(weight), ballot) for weight, ballot in self.listed()]
 
     def reweighted(self, counts: Ints, scale: int) -> Self:
         """This election with other counts for its ballots. Those that get 0 are left out."""

@@ -3,25 +3,22 @@
 from fractions import Fraction
 
 from consensus.core.numbers import Number
-from consensus.core.ties import TieBreak
-from consensus.profile import Input, Preferences
+from consensus.profile import Preferences
 from consensus.profile.pairwise import net_wins
 from consensus.ranking.tiers import ranking_by_level
+from consensus.request import Request, RuleSettings
 from consensus.results import Ranking
 
 
-def copeland(
-    profile: Input, *, tie_break: TieBreak = "order", all_tied: bool = False, top: int | None = None
-) -> Ranking:
+def copeland(profile: Preferences, request: Request[RuleSettings]) -> Ranking:
     """One point for each rival beaten head to head, and half for each draw.
 
-    >>> copeland(RankedProfile.from_orders([["Ash", "Elm", "Fir"], ["Elm", "Ash", "Fir"]])).tiers
+    >>> cs.copeland(RankedProfile.from_orders([["Ash", "Elm", "Fir"], ["Elm", "Ash", "Fir"]])).tiers
     (('Ash', 'Elm'), ('Fir',))
     """
-    profile = Preferences.required(profile, "copeland")
     half_points = net_wins(profile.pair_counts > profile.pair_counts.T) + (len(profile.candidates) - 1)
     scores = dict(zip(profile.candidates, map(_halved, half_points.tolist()), strict=True))
-    return ranking_by_level("copeland", profile, half_points, tie_break, all_tied, top, scores)
+    return ranking_by_level(profile, request, half_points, scores)
 
 
 def _halved(number: int) -> Number:

@@ -7,28 +7,27 @@ import numpy as np
 
 from consensus.core.jit import kernel
 from consensus.core.numbers import Flags, Ints
-from consensus.core.ties import Outcome, TieBreak, take, tie_break_order
-from consensus.profile import Input, Preferences
+from consensus.core.ties import Outcome, take, tie_break_order
+from consensus.profile import Preferences
 from consensus.profile.majority import blocks
 from consensus.ranking.paths import strongest_first, widest_paths
+from consensus.request import Request, RuleSettings
 from consensus.results import Ranking
 
 # The search for other outcomes gets this much work on any machine, and more if all are wanted.
 _STEPS, _STEPS_FOR_ALL, _STEPS_OF_ANY_RUN = 500_000, 30_000_000, 1000
 
 
-def ranked_pairs(
-    profile: Input, *, tie_break: TieBreak = "order", all_tied: bool = False, top: int | None = None
-) -> Ranking:
+def ranked_pairs(profile: Preferences, request: Request[RuleSettings]) -> Ranking:
     """Lock in the majorities from the largest margin down, skipping any that would close a cycle.
 
     Equal margins go by the more favoured winner, and then by the less favoured loser.
 
-    >>> ranked_pairs(RankedProfile.from_orders({(0, 1, 2): 4, (1, 2, 0): 3, (2, 0, 1): 2})).ranking
+    >>> cs.ranked_pairs(RankedProfile.from_orders({(0, 1, 2): 4, (1, 2, 0): 3, (2, 0, 1): 2})).ranking
     ('0', '1', '2')
     """
-    profile = Preferences.required(profile, "ranked-pairs")
-    favoured = np.array(tie_break_order(profile.roster, tie_break))
+    all_tied, top = request.ties.all_tied, request.ties.top
+    favoured = np.array(tie_break_order(profile.roster, request.ties.tie_break))
     locking, seen = _Locking(_margins(profile, favoured), top), set[object]()
 
     def unlike() -> Iterator[Outcome]:
@@ -40,9 +39,8 @@ def ranked_pairs(
     ties = take(unlike(), all_tied)
     ranking = profile.names(ties.outcomes[0])
     return Ranking(
-        rule="ranked-pairs",
         profile=profile,
-        options={"tie_break": tie_break, "all_tied": all_tied},
+        request=request,
         remarks=profile.unranked_notes,
         ranking=ranking,
         tiers=tuple((name,) for name in ranking),

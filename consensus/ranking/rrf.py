@@ -7,28 +7,20 @@ import numpy as np
 
 from consensus.core.jit import kernel
 from consensus.core.numbers import Floats, Number, ratio, rounding_error
-from consensus.core.ties import TieBreak
-from consensus.profile import Input, RankedProfile
+from consensus.profile import RankedProfile
 from consensus.profile.ballots import Ballots
-from consensus.profile.weights import parse_setting
 from consensus.ranking.tiers import ranking_by_level
+from consensus.request import Request, RuleSettings
 from consensus.results import Deferred, Ranking
 
 
-def rrf(
-    profile: Input,
-    *,
-    offset: object = 60,
-    tie_break: TieBreak = "order",
-    all_tied: bool = False,
-    top: int | None = None,
-) -> Ranking:
+def rrf(profile: RankedProfile, request: Request[RuleSettings]) -> Ranking:
     """Each ballot that lists a candidate gives them 1/(offset + rank). Equal ranks all get the best of them.
 
-    >>> rrf(RankedProfile.from_orders([["Elm", "Ash"], ["Ash"]])).scores
+    >>> cs.rrf(RankedProfile.from_orders([["Elm", "Ash"], ["Ash"]])).scores
     {'Ash': Fraction(123, 3782), 'Elm': Fraction(1, 61)}
     """
-    profile, shift = RankedProfile.required(profile, "rrf"), parse_setting(offset, "offset")
+    shift = request.settings.offset
     exact, sums = _ExactSums(profile, shift), np.zeros(len(profile.candidates))
     worths = 1 / (float(shift) + np.arange(1, len(sums) + 1))
     _add_worths(profile.ballots, profile.counts.astype(float), worths, sums)
@@ -42,7 +34,7 @@ def rrf(
         values = np.array(list(map(exact.of, members.tolist())), object)
         levels[members] = starts[run] + np.unique(values, return_inverse=True)[1]
     scores = Deferred(lambda: {name: exact.of(number) for number, name in enumerate(profile.candidates)})
-    return ranking_by_level("rrf", profile, levels, tie_break, all_tied, top, scores, {"offset": str(shift)})
+    return ranking_by_level(profile, request, levels, scores)
 
 
 class _ExactSums:

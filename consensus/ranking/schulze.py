@@ -1,47 +1,66 @@
-"""Schulze's rule."""
+"""Schulze's rule, after Schulze, "A new monotonic, clone-independent, reversal symmetric, and
+Condorcet-consistent single-winner election method" (2011).
 
-from typing import Literal
+The relation *beats* is a partial order, and the tied rankings are all the orders that agree with it.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from consensus.core.errors import InputError
 from consensus.core.jit import kernel
+from consensus.core.notes import Note
 from consensus.core.numbers import Flags, Ints
-from consensus.core.ties import TieBreak
-from consensus.profile import Input, Preferences
+from consensus.core.options import option
+from consensus.core.ties import Tied, take, tie_break_order
+from consensus.profile import Preferences
 from consensus.ranking.paths import strongest_first, widest_paths
-from consensus.ranking.tiers import ranking_by_level
+from consensus.ranking.tiers import tiers_by_level
+from consensus.request import Request, RuleSettings
+from consensus.request.settings import Strength
 from consensus.results import Ranking
 
 
-def schulze(
-    profile: Input,
-    *,
-    strength: Literal["margin", "votes"] = "margin",
-    tie_break: TieBreak = "order",
-    all_tied: bool = False,
-    top: int | None = None,
-) -> Ranking:
+def schulze(profile: Preferences, request: Request[RuleSettings]) -> Ranking:
     """One candidate beats another if the strongest chain of majorities from them is stronger than that back.
 
-    A majority's `strength` is its margin or its winning votes. Each tier is those whom no one left beats.
+    Each place goes to the most favoured of those whom no one left beats. Each tier is all of those.
 
-    >>> schulze(RankedProfile.from_orders({(0, 1, 2): 4, (1, 2, 0): 3, (2, 0, 1): 2})).ranking
+    >>> cs.schulze(RankedProfile.from_orders({(0, 1, 2): 4, (1, 2, 0): 3, (2, 0, 1): 2})).ranking
     ('0', '1', '2')
     """
-    profile = Preferences.required(profile, "schulze")
-    if strength not in ("margin", "votes"):
-        raise InputError(f"the strength is '{strength}'", "Choose 'margin' or 'votes'.")
-    size = len(profile.candidates)
+    size, policy, strength = len(profile.candidates), request.ties, request.settings.strength
+    favoured = tie_break_order(profile.roster, policy.tie_break)
     widths = widest_paths(size, *_majorities(profile.pair_counts, strength))
-    beats, levels = widths > widths.T, np.zeros(size, np.int64)
+    beats = widths > widths.T
+    levels = np.zeros(size, np.int64)
     _peel(beats, np.add.reduce(beats, 0), np.empty(size, np.int64), levels)
-    return ranking_by_level(
-        "schulze", profile, levels, tie_break, all_tied, top, None, {"strength": strength}
+    tiers = tiers_by_level(levels, favoured)
+    if len(tiers) == size:
+        ties = Tied([tuple(candidate for (candidate,) in tiers)], complete=True)
+    else:
+        numbers = np.array(favoured)
+        beats = beats[numbers][:, numbers]
+        orders = _every_order(beats) if policy.top is None else _every_top(beats, policy.top)
+        ties = take((tuple(numbers[order].tolist()) for order in orders), policy.all_tied)
+    return Ranking(
+        profile=profile,
+        request=request,
+        remarks=(*profile.unranked_notes, _strength_note(strength)),
+        ranking=profile.names(ties.outcomes[0]),
+        tiers=tuple(map(profile.names, tiers)),
+        ties=ties,
     )
 
 
-def _majorities(pairs: Ints, strength: str) -> tuple[Ints, Flags]:
+def _strength_note(strength: Strength) -> Note:
+    measure, other = ("winning votes", "margin") if strength == "votes" else ("margin", "votes")
+    return Note(
+        "strength", f"A majority's strength is its {measure} ({option('strength', other)} changes this)."
+    )
+
+
+def _majorities(pairs: Ints, strength: Strength) -> tuple[Ints, Flags]:
     """The majorities as flat indices, strongest first, and which are weaker than the one before."""
     wins = pairs > pairs.T
     strengths = pairs[wins] - pairs.T[wins] if strength == "margin" else pairs[wins]
@@ -49,9 +68,70 @@ def _majorities(pairs: Ints, strength: str) -> tuple[Ints, Flags]:
     return wins.ravel().nonzero()[0].astype(np.uint32)[order], weaker
 
 
+def _every_order(beats: Flags) -> Iterator[Ints]:
+    """The orders that agree with `beats`, in dictionary order. Lower numbers are the more favoured."""
+    order = np.full(len(beats), -1)
+    beaten_by = np.add.reduce(beats, 0)
+    place = 0
+    while _next_order(beats, beaten_by, order, place):
+        yield order.copy()
+        place = len(beats) - 1
+
+
+def _every_top(beats: Flags, top: int) -> Iterator[Ints]:
+    """One order for each set that can hold the first `top` places.
+
+    Each new set keeps the first few of an earlier one, and leaves out the next with all whom they beat.
+    """
+    first = next(_every_order(beats))
+    waiting = [(first[:0], first)]
+    while waiting:
+        kept, others = waiting.pop()
+        needed = top - len(kept)
+        chosen = np.concatenate([kept, others[:needed]])
+        yield np.concatenate([chosen, first[~np.isin(first, chosen)]])
+        for index in range(needed):
+            later = others[index + 1 :]
+            later = later[~beats[others[index], later]]
+            if len(later) >= needed - index:
+                waiting.append((chosen[: len(kept) + index], later))
+
+
+@kernel(steps=lambda beats, *_: 2 * beats.size)
+def _next_order(beats: Flags, beaten_by: Ints, order: Ints, place: int) -> bool:
+    """Turn `order` into the next that agrees with `beats`, changing it from `place` on, or further back.
+
+    `order` has -1 at a place that is not filled. `beaten_by` counts, for each candidate without a place,
+    those without a place who beat them, and is -1 for the others. Returns whether there is such an order.
+    """
+    size = len(order)
+    while 0 <= place < size:
+        holder = order[place]
+        if holder >= 0:
+            for loser in range(size):
+                beaten_by[loser] += beats[holder][loser]
+            beaten_by[holder] = 0
+        candidate = holder + 1
+        while candidate < size and beaten_by[candidate]:
+            candidate += 1
+        if candidate == size:
+            order[place] = -1
+            place -= 1
+        else:
+            for loser in range(size):
+                beaten_by[loser] -= beats[candidate][loser]
+            beaten_by[candidate] = -1
+            order[place] = candidate
+            place += 1
+    return place == size
+
+
 @kernel(steps=lambda beats, *_: beats.size)
 def _peel(beats: Flags, beaten_by: Ints, queue: Ints, levels: Ints) -> None:
-    """Take off the unbeaten, again and again. Each is one level below the lowest who beats them."""
+    """Take off the unbeaten, again and again, and put each one level below the lowest who beats them.
+
+    `beaten_by` counts those who beat each candidate and are not yet taken off. `queue` is working space.
+    """
     queued = 0
     for candidate in range(len(beats)):
         if not beaten_by[candidate]:
@@ -63,5 +143,6 @@ def _peel(beats: Flags, beaten_by: Ints, queue: Ints, levels: Ints) -> None:
             if is_beaten:
                 beaten_by[loser] -= 1
                 if not beaten_by[loser]:
-                    queue[queued], levels[loser] = loser, levels[winner] - 1
+                    queue[queued] = loser
+                    levels[loser] = levels[winner] - 1
                     queued += 1

@@ -5,45 +5,50 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from consensus.core.names import Names
 from consensus.core.numbers import Ints, Number
-from consensus.core.ties import MOST_LISTED, Outcome, TieBreak, Tied, joined, take, tie_break_order
+from consensus.core.ties import MOST_LISTED, Outcome, Tied, joined, take, tie_break_order
 from consensus.profile import Preferences
+from consensus.request import Request, RuleSettings
 from consensus.results import Ranking
 
 
 def ranking_by_level(
-    rule: str,
     profile: Preferences,
+    request: Request[RuleSettings],
     levels: Ints,
-    tie_break: TieBreak,
-    all_tied: bool,
-    top: int | None,
     scores: Mapping[str, Number] | None = None,
-    options: Mapping[str, object] | None = None,
 ) -> Ranking:
-    """The candidates by falling level. Those on one level are a tier, which the tie-break orders.
-
-    `options` are the rule's own, for the record.
-    """
+    """The candidates by falling level. Those on one level are a tier, which the tie-break orders."""
+    policy = request.ties
     level_of = levels.tolist()
-    order = sorted(tie_break_order(profile.roster, tie_break), key=level_of.__getitem__, reverse=True)
+    order = sorted(tie_break_order(profile.roster, policy.tie_break), key=level_of.__getitem__, reverse=True)
     ranking = profile.names(order)
     named_tiers: tuple[Names, ...]
     if len(set(level_of)) == len(order):
-        named_tiers, ties = tuple(zip(ranking, strict=True)), Tied([tuple(order)], complete=True)
+        named_tiers = tuple(zip(ranking, strict=True))
+        ties = Tied([tuple(order)], complete=True)
     else:
-        tiers = [tuple(tier) for _, tier in itertools.groupby(order, level_of.__getitem__)]
-        orders = _first_orders(tiers) if top is None else _every_top(tiers, top)
-        named_tiers, ties = tuple(map(profile.names, tiers)), take(orders, all_tied)
+        tiers = tiers_by_level(levels, order)
+        named_tiers = tuple(map(profile.names, tiers))
+        ties = take(
+            _first_orders(tiers) if policy.top is None else _every_top(tiers, policy.top), policy.all_tied
+        )
     return Ranking(
-        rule=rule,
         profile=profile,
-        options={"tie_break": tie_break, "all_tied": all_tied, **(options or {})},
+        request=request,
         remarks=profile.unranked_notes,
         ranking=ranking,
         tiers=named_tiers,
+        by_level=True,
         scores=scores,
         ties=ties,
     )
+
+
+def tiers_by_level(levels: Ints, favoured: Sequence[int]) -> list[Outcome]:
+    """The candidates of each level, from the highest down, each in the order `favoured`."""
+    level_of = levels.tolist().__getitem__
+    order = sorted(favoured, key=level_of, reverse=True)
+    return [tuple(tier) for _, tier in itertools.groupby(order, level_of)]
 
 
 def _first_orders(tiers: Sequence[Outcome]) -> Iterator[Outcome]:

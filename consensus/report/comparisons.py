@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from consensus.core.notes import counted, figure, listed
 from consensus.report.charts.axioms import axioms_chart
-from consensus.report.layout import BULLET, Section, sentence, sentences, table, tables
+from consensus.report.layout import BULLET, Section, View, sentence, sentences, table, tables
+from consensus.report.method import of_axioms, of_rules
 from consensus.report.outcomes import assumptions
+from consensus.report.rankings import measures
 from consensus.report.titles import axiom_title
 from consensus.report.verdicts import verdict_sentences
 from consensus.results import Committee, Ranking
@@ -139,3 +141,19 @@ def _every_outcome(result: Study) -> list[str]:
 
     rows = ([row["file"], row["rule"], outcome(row)] for row in result.rows)
     return table([["File", "Rule", "Outcome"], *rows], "<<<")
+
+
+def _comparison_method(result: Comparison) -> list[str]:
+    outcomes = list(result.results.values())
+    first = outcomes[0]
+    figures = of_axioms(first.axioms) if isinstance(first, Committee) else measures(first)
+    rules = of_rules(outcome.request.rule for outcome in outcomes)
+    return ["The same ballots were counted by each rule.", *rules, *figures]
+
+
+def _study_method(result: Study) -> list[str]:
+    return ["Each file was counted by each rule.", *of_rules(result.entries), *of_axioms(result.axioms)]
+
+
+COMPARISON = View("Rules compared", comparison_sections, _comparison_method)
+STUDY = View("Rules compared", study_sections, _study_method, study_rows)

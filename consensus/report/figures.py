@@ -10,5 +10,13 @@ if TYPE_CHECKING:
 
 
 def figures(result: Shown) -> dict[str, "Figure"]:
-    """The charts on the result's page, as matplotlib figures by name."""
+    """The charts on the result's page, as matplotlib figures by name.
+
+    Args:
+        result: Any result.
+
+    >>> result = cs.borda(RankedProfile.from_orders([["Elm", "Ash"]]))
+    >>> list(figures(result))
+    ['pairwise']
+    """
     return {part.chart.name: part.chart.draw() for part in sections([result], UNWRAPPED) if part.chart}

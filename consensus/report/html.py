@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from consensus.core.version import __version__
 from consensus.report.charts.canvas import as_svg
-from consensus.report.kinds import Shown, kind_of, sections
+from consensus.report.kinds import Shown, sections, view_of
 from consensus.report.layout import BULLET, UNWRAPPED, Section, Table, harmless
 from consensus.results import Result
 from consensus.results.comparisons import Study
@@ -19,15 +19,25 @@ _FIRST_LINE = '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="
 
 
 def as_html(result: Shown, studies: Sequence[Shown] = (), *, command: str | None = None) -> str:
-    """The page for a result and any studies of it. Without a `command` to repeat it, it gives the options."""
+    """The page for a result and any studies of it.
+
+    Args:
+        result: Any result.
+        studies: Studies of it, such as its stability.
+        command: The command that repeats it. Without one, the page gives the options.
+
+    >>> result = cs.borda(RankedProfile.from_orders([["Elm", "Ash"]]))
+    >>> "<h1><bdi>Consensus ranking</bdi></h1>" in as_html(result)
+    True
+    """
     results = [result, *studies]
     outcome, *details = sections(results, UNWRAPPED)
-    method = Section("Method", [[text for each in results for text in kind_of(each).method(each)]])
+    method = Section("Method", [[text for each in results for text in view_of(each).method(each)]])
     profile = result.profile if isinstance(result, Result) else None
     options = None if command else {k: v for each in results for k, v in each.to_dict()["options"].items()}
     return _template().render(
         first_line=f'{_FIRST_LINE} {__version__}">',
-        kind=kind_of(result).title,
+        kind=view_of(result).title,
         title=harmless((profile and profile.title) or ""),
         sections=[outcome, method, *details],
         command=harmless(command or json.dumps(options, ensure_ascii=False, default=str)),

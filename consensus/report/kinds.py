@@ -1,14 +1,24 @@
 """The one table of the kinds of result, which the text, the page, the charts and the spreadsheet all read."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple, Protocol
+import pkgutil
+from collections.abc import Iterable
+from typing import Any, Protocol
 
-from consensus.report import comparisons, method, outcomes, rows, shortlists, studies
-from consensus.report.layout import Section
-from consensus.results import Committee, CommitteeAudit, Ranking, RankingAudit
-from consensus.results.comparisons import Comparison, Study
-from consensus.results.shortlist import Shortlist, ShortlistAudit
-from consensus.results.studies import Frontier, Stability
+from consensus.report.layout import Section, View
+
+# By the name of the result's class. A view is imported when it is needed, so no command waits for others.
+_VIEWS = {
+    "Ranking": "rankings:RANKING",
+    "RankingAudit": "rankings:CHECKED",
+    "Committee": "committees:COMMITTEE",
+    "CommitteeAudit": "committees:CHECKED",
+    "Shortlist": "shortlists:SHORTLIST",
+    "ShortlistAudit": "shortlists:CHECKED",
+    "Stability": "studies:STABILITY",
+    "Frontier": "studies:FRONTIER",
+    "Comparison": "comparisons:COMPARISON",
+    "Study": "comparisons:STUDY",
+}
 
 
 class Shown(Protocol):
@@ -17,48 +27,15 @@ class Shown(Protocol):
     def to_dict(self) -> dict[str, Any]: ...
 
 
-class Kind(NamedTuple):
-    title: str
-    sections: Callable[[Any, int], list[Section]]  # in lines of a given width
-    rows: Callable[[Any], Iterable[Mapping[str, object]]]  # for a spreadsheet
-    method: Callable[[Any], list[str]]  # in plain words, for a page
-
-
-_KINDS: Mapping[type, Kind] = {
-    Ranking: Kind("Consensus ranking", outcomes.ranking_sections, rows.of_ranking, method.of_ranking),
-    Committee: Kind("Election result", outcomes.committee_sections, rows.of_committee, method.of_committee),
-    RankingAudit: Kind(
-        "Check of a ranking", outcomes.checked_ranking_sections, rows.of_ranking, method.of_checked_ranking
-    ),
-    CommitteeAudit: Kind(
-        "Check of a committee",
-        outcomes.checked_committee_sections,
-        rows.of_committee,
-        method.of_checked_committee,
-    ),
-    Shortlist: Kind("Shortlist", shortlists.shortlist_sections, Shortlist.rows, shortlists.method),
-    ShortlistAudit: Kind(
-        "Check of a ranking", shortlists.checked_sections, ShortlistAudit.rows, shortlists.method
-    ),
-    Stability: Kind("Stability", studies.stability_sections, Stability.rows, method.of_stability),
-    Frontier: Kind(
-        "The price of parity", studies.frontier_sections, studies.frontier_rows, method.of_frontier
-    ),
-    Comparison: Kind(
-        "Rules compared", comparisons.comparison_sections, Comparison.rows, method.of_comparison
-    ),
-    Study: Kind("Rules compared", comparisons.study_sections, comparisons.study_rows, method.of_study),
-}
-
-
-def kind_of(result: Shown) -> Kind:
+def view_of(result: Shown) -> View:
     for ancestor in type(result).__mro__:
-        if ancestor in _KINDS:
-            return _KINDS[ancestor]
+        if ancestor.__name__ in _VIEWS:
+            view: View = pkgutil.resolve_name(f"{__package__}.{_VIEWS[ancestor.__name__]}")
+            return view
     raise TypeError(f"there is no view of a {type(result).__name__}")
 
 
 def sections(results: Iterable[Shown], width: int) -> list[Section]:
     """The sections that have something to show."""
-    parts = (part for result in results for part in kind_of(result).sections(result, width))
+    parts = (part for result in results for part in view_of(result).sections(result, width))
     return [part for part in parts if part.chart or any(part.paragraphs)]

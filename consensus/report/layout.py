@@ -1,11 +1,12 @@
 """What every view is made of: sections of tables and sentences, with users' names made harmless."""
 
+import operator
 import re
 import sys
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rich.cells import cell_len
 
@@ -44,6 +45,15 @@ class Section(NamedTuple):
     title: str
     paragraphs: Sequence[Sequence[str]]
     chart: Chart | None = None
+
+
+class View(NamedTuple):
+    """How one kind of result is shown."""
+
+    title: str
+    sections: Callable[[Any, int], list[Section]]  # in lines of a given width
+    method: Callable[[Any], list[str]]  # in plain words, for a page
+    rows: Callable[[Any], Iterable[Mapping[str, object]]] = operator.methodcaller("rows")  # for a spreadsheet
 
 
 def harmless(text: str) -> str:

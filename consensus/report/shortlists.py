@@ -3,12 +3,13 @@
 from fractions import Fraction
 
 from consensus.core.notes import counted, figure, listed
+from consensus.core.options import option
 from consensus.report.audit import AUDIT_METHOD, audit_sections, decimal
 from consensus.report.fairness import fairness_paragraphs, movement
-from consensus.report.layout import BULLET, UNWRAPPED, Section, percent, sentence, sentences, table
+from consensus.report.layout import BULLET, UNWRAPPED, Section, View, percent, sentence, sentences, table
+from consensus.report.outcomes import tie_break_in_words
 from consensus.report.quotas import allowed
 from consensus.results.shortlist import GroupPlaces, Shortlist, ShortlistAudit
-from consensus.run.catalog import SHORTLIST_RULES, Entry
 
 _MOST_CAPPED = 12  # groups in all; of more, those with no place and no need of one are left out
 _MOST_SHOWN = 8  # names of each ranking in a lottery
@@ -17,7 +18,7 @@ _DCG = "A list's DCG is the sum of its scores, each discounted more the lower it
 
 
 def shortlist_sections(result: Shortlist, width: int) -> list[Section]:
-    heading = f"Shortlist of {len(result.order):,} by {_rule(result).title}:"
+    heading = f"Shortlist of {len(result.order):,} by {result.request.rule.title}:"
     return [
         Section("Outcome", [[heading], _places(result)]),
         Section("Targets", _targets(result, width)),
@@ -39,13 +40,13 @@ def checked_sections(result: ShortlistAudit, width: int) -> list[Section]:
 def method(result: ShortlistAudit) -> list[str]:
     texts = ["The ranking was given, and is checked against the scores."]
     if isinstance(result, Shortlist):
-        rule = _rule(result)
-        texts = [f"The rule is {rule.title}: {rule.summary}.", *[_DCG] * ("dcg" in (result.objective or ""))]
+        rule = result.request.rule
+        texts = [
+            f"The rule is {rule.title}: {rule.summary}.",
+        ]
+        if result.objective in ("dcg", "expected-dcg"):
+            texts.append(_DCG)
     return [*texts, *(AUDIT_METHOD if result.fairness else ())]
-
-
-def _rule(result: Shortlist) -> Entry[object]:
-    return SHORTLIST_RULES[result.rule]
 
 
 def _places(result: ShortlistAudit) -> list[str]:
@@ -121,7 +122,9 @@ def _lottery(result: Shortlist, width: int) -> list[list[str]]:
     expected = listed([f"{decimal(value)} for {group}" for group, value in lottery.exposure.items()], most=12)
     facts = f"Over the lottery, the mean exposure is {expected}. The audit is of the list that was drawn."
     return [
-        sentence(f"It was drawn with --seed {result.options['seed']} from this lottery:", width),
+        sentence(
+            f"It was drawn with {option('seed', result.request.settings.seed)} from this lottery:", width
+        ),
         table(lines, "><<", ["Chance", "Ranking", ""]),
         sentence(facts, width),
     ]
@@ -132,8 +135,7 @@ def _tie(result: Shortlist) -> str:
         return "It is not settled whether another shortlist ties with this one."
     if not result.tied:
         return "No tie affected the outcome."
-    lot = result.options["tie_break"]
-    how = "the order in which the candidates are listed" if lot == "order" else f"--tie-break {lot}"
+    how = tie_break_in_words(result.request.ties)
     if result.tied_at_cut:
         return f"Equal scores at the cut were decided by {how}: {listed(result.tied_at_cut, most=20)}."
     if len({frozenset(outcome) for outcome in result.ties.outcomes}) == 1:
@@ -145,9 +147,15 @@ def _proof(result: Shortlist) -> str:
     value = ""
     if result.objective and result.utility is not None:
         value = f"The {_OBJECTIVES[result.objective]} is {figure(Fraction(result.utility))}. "
+    if result.ranking_is_bounded:
+        return f"{value}Not proven optimal: the search for the consensus ranking stopped early."
     if result.status == "optimal":
         return f"{value}Proven optimal: no such {'lottery' if result.lottery else 'list'} does better."
     bound = "" if result.bound is None else f" None can beat {figure(result.bound)}."
     return (
         f"{value}Not proven optimal: the search stopped early.{bound}" if result.status == "bounded" else ""
     )
+
+
+SHORTLIST = View("Shortlist", shortlist_sections, method)
+CHECKED = View("Check of a ranking", checked_sections, method)

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 
 from consensus.formats.csv_cells import as_cell
-from consensus.report.kinds import Shown, kind_of
+from consensus.report.kinds import Shown, view_of
 from consensus.report.layout import harmless
 from consensus.results import Result
 
@@ -13,10 +13,19 @@ _LAST_COLUMN = "sha256"
 
 
 def as_csv(result: Shown, studies: Sequence[Shown] = ()) -> str:
-    """The outcome, with the columns that any studies of it add, and the checksum of the ballots."""
-    rows = [dict(row) for row in kind_of(result).rows(result)]
+    """The outcome, with the columns that any studies of it add, and the checksum of the ballots.
+
+    Args:
+        result: Any result.
+        studies: Studies of it, such as its stability.
+
+    >>> result = cs.borda(RankedProfile.from_orders([["Elm", "Ash"]]))
+    >>> as_csv(result).split()
+    ['place,candidate,tier,points,sha256', '1,Elm,1,1,', '2,Ash,2,0,']
+    """
+    rows = [dict(row) for row in view_of(result).rows(result)]
     for study in studies:
-        added = {row["candidate"]: row for row in kind_of(study).rows(study)}
+        added = {row["candidate"]: row for row in view_of(study).rows(study)}
         rows = [{**row, **added[row["candidate"]]} for row in rows]
     if isinstance(result, Result):
         rows = [row | {_LAST_COLUMN: result.profile.sha256} for row in rows]

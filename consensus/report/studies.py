@@ -6,15 +6,13 @@ from fractions import Fraction
 from consensus.core.notes import counted, figure
 from consensus.report.charts.frontier import frontier_chart
 from consensus.report.charts.stability import stability_chart
-from consensus.report.layout import BULLET, Section, percent, sentence, sentences, table
+from consensus.report.layout import BULLET, Section, View, percent, sentence, sentences, table
 from consensus.results import Committee, Result
 from consensus.results.studies import Frontier, Stability
 
 
 def stability_sections(result: Stability, width: int) -> list[Section]:
-    drawn = (
-        f"In {counted(result.samples, 'recount')} of voters drawn at random (seed {result.options['seed']})"
-    )
+    drawn = f"In {counted(result.samples, 'recount')} of voters drawn at random (seed {result.seed})"
     chances, unseen = result.chances, 0
     if isinstance(result.outcome, Committee):
         winners = set(result.outcome.committee)
@@ -77,3 +75,21 @@ def _limit(limit: Fraction | None) -> str:
 
 def _remarks(result: Result, width: int) -> list[str]:
     return sentences((note.text for note in result.remarks), width, BULLET)
+
+
+def _stability_method(result: Stability) -> list[str]:
+    return [
+        "To see how much the outcome owes to who happened to vote, it was counted again many times, each "
+        "time from as many voters, drawn at random from the real ones with repeats. Ties went by lot."
+    ]
+
+
+def _frontier_method(result: Frontier) -> list[str]:
+    return [
+        "To see what fairness costs, the rule was run again within ever tighter limits on the spread "
+        "between groups, down to the least that any ranking was found to meet."
+    ]
+
+
+STABILITY = View("Stability", stability_sections, _stability_method)
+FRONTIER = View("The price of parity", frontier_sections, _frontier_method, frontier_rows)

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
+from consensus.core.options import option
 from consensus.results import Verdict
 from consensus.run.catalog import AXIOMS, look_up
 
-_WORDS = {True: "holds.", False: "fails.", None: "is unknown: time ran out (raise --time-limit)."}
+_WORDS = {True: "holds.", False: "fails.", None: "is unknown: time ran out."}
 
 
 def verdict_sentences(verdicts: Mapping[str, Verdict]) -> list[str]:
@@ -15,12 +16,15 @@ def verdict_sentences(verdicts: Mapping[str, Verdict]) -> list[str]:
         reason = str(verdict.witness or "")
         said = "The same group shows it." if reason in told else reason
         axiom = look_up(name, AXIOMS.values(), "axiom")
-        title = f"{axiom.title} ({axiom.parameter} {axiom.argument})" if axiom.argument else axiom.title
+        title = f"{axiom.title} ({axiom.settings[0]} {axiom.argument})" if axiom.argument else axiom.title
         words = (
             _WORDS[verdict.holds]
             if verdict.applies
             else "does not apply: the seats do not divide the voters."
         )
+        if verdict.holds is None:
+            said = f"Raise {option('time_limit')}."
         texts.append(f"{title} {words} {said}".rstrip())
-        told |= {reason} - {""}
+        if reason:
+            told.add(reason)
     return texts

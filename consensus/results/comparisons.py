@@ -13,7 +13,11 @@ from consensus.core.names import Names
 from consensus.core.notebook import html_table
 from consensus.core.notes import Note, counted
 from consensus.core.version import __version__
-from consensus.results.outcomes import Committee, Ranking, Result
+from consensus.request import Entry
+from consensus.results.base import Result
+from consensus.results.committee import Committee
+from consensus.results.frames import Backend, as_frame
+from consensus.results.ranking import Ranking
 
 Row: TypeAlias = dict[str, Any]
 
@@ -56,8 +60,8 @@ class Comparison(Result):
             "errors": {rule: str(error) for rule, error in self.errors.items()},
         }
 
-    def _repr_html_(self) -> str:
-        return html_table(f"{counted(len(self.results), 'rule')} side by side", self.rows())
+    def _caption(self) -> str:
+        return f"{counted(len(self.results), 'rule')} side by side"
 
 
 def _standings(result: Ranking | Committee) -> Mapping[str, int]:
@@ -75,12 +79,20 @@ class Study:
 
     rows: Iterable[Row] = field(repr=False)
     files: int
-    rules: Names
+    entries: tuple[Entry, ...] = field(repr=False)
     axioms: Names
     options: Mapping[str, object] = field(repr=False)
     notes: tuple[Note, ...] = field(repr=False)
     out: str | None = None
     kept: int = 0
+
+    @property
+    def rules(self) -> Names:
+        return tuple(entry.spelling for entry in self.entries)
+
+    def to_frame(self, backend: Backend = "pandas") -> Any:
+        """The rows as a data frame, as for any other result."""
+        return as_frame(self.rows, backend)
 
     @property
     def summary(self) -> dict[str, dict[str, int]]:
@@ -97,6 +109,7 @@ class Study:
         """Both in one pass, since reading the rows is work that the workers cannot share."""
         keys = ("outcomes", "errors", "same_as_first", "tied", "bounded", *self.axioms, "unknown")
         tallies = {rule: dict.fromkeys(keys, 0) for rule in self.rules}
+        turns = {rule: number for number, rule in enumerate(tallies)}
         sums: dict[str, str] = {}
         digests: dict[str, array[int]] = defaultdict(lambda: array("q", [0] * len(tallies)))
         for row in self.rows:
@@ -104,7 +117,7 @@ class Study:
             tally["errors" if row["error"] else "outcomes"] += 1
             if not row["error"]:
                 outcome = tuple(row["committee"] or row["ranking"])
-                digests[row["file"]][self.rules.index(row["rule"])] = hash(outcome)
+                digests[row["file"]][turns[row["rule"]]] = hash(outcome)
                 tally["bounded"] += row["status"] == "bounded"
                 tally["unknown"] += any(row[axiom] is None for axiom in self.axioms)
                 for key in ("tied", *self.axioms):

@@ -1,15 +1,13 @@
-"""The parts of a result that explain it: stages and seats by group."""
+"""How a committee rule shows its work. Each kind of evidence has its own JSON, and one view in `report`."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from consensus.core.names import Names
-from consensus.core.numbers import Number, json_number, ratio
+from consensus.core.numbers import Number, json_number
 
 Value = TypeVar("Value")
-Action: TypeAlias = Literal["first-preferences", "surplus", "exclusion", "doomed"]
 
 
 class Deferred(Mapping[str, Value]):
@@ -38,83 +36,91 @@ class Deferred(Mapping[str, Value]):
         return dict, (self._values,)
 
 
-@dataclass(frozen=True, repr=False)
-class Stage:
-    """One step of an STV count and the tallies after it, which with `exhausted` add up to the valid votes.
+class Proof(NamedTuple):
+    """An outcome's score, the best that any could score, and whether the search ran to its end."""
 
-    `parts` has the tallies of the `candidates` as whole numbers, of which `unit` make a vote.
+    score: Number
+    bound: Number
+    finished: bool = True
+    lower_is_better: bool = False
+
+    @property
+    def optimal(self) -> bool:
+        return self.finished and self.score == self.bound
+
+    def lead_over(self, other: "Proof") -> Number:
+        """How much better this score is than the other."""
+        return other.score - self.score if self.lower_is_better else self.score - other.score
+
+
+class Evidence:
+    """What one family of rules has to show."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its keys in the result's JSON."""
+        raise NotImplementedError
+
+    def columns(self) -> dict[str, Mapping[str, Number]]:
+        """What it adds to a spreadsheet: for each heading, a figure by candidate."""
+        return {}
+
+
+@dataclass(frozen=True)
+class Scores(Evidence):
+    """Each candidate's points."""
+
+    scores: Mapping[str, Number]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"scores": json_numbers(self.scores)}
+
+
+@dataclass(frozen=True)
+class SeatLoads(Evidence):
+    """A voter's load is the highest of the `loads` of the winners whom they approve."""
+
+    loads: Mapping[str, Number]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"loads": json_numbers(self.loads)}
+
+
+@dataclass(frozen=True)
+class Payments(SeatLoads):
+    """Each approver of a winner makes that winner's payment, or pays all that they have left.
+
+    The `loads` are those of any seats that no one could afford.
     """
 
-    action: Action
-    candidate: str | None
-    elected: Names
-    exhausted: Number
+    payments: Mapping[str, Number]
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"payments": json_numbers(self.payments)}
+
+
+@dataclass(frozen=True)
+class Assignment(Evidence):
+    """The ballots that each winner represents, as (weight, ballot)."""
+
+    assignment: Mapping[str, Sequence[tuple[Number, Sequence[Any]]]]
+
+    def to_dict(self) -> dict[str, Any]:
+        districts = {
+            name: [[json_number(weight), ballot] for weight, ballot in ballots]
+            for name, ballots in self.assignment.items()
+        }
+        return {"assignment": districts}
+
+
+@dataclass(frozen=True)
+class Threshold(Evidence):
+    """The votes that elected a candidate."""
+
     threshold: Number
-    candidates: Names
-    parts: Sequence[int]
-    unit: int
-
-    def __repr__(self) -> str:
-        return f"<Stage: {self.action} of {self.candidate!r}, elected {self.elected}, {self.tallies}>"
-
-    @cached_property
-    def tallies(self) -> dict[str, Number]:
-        return self._by_name(lambda parts: ratio(parts, self.unit))
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "action": self.action,
-            "candidate": self.candidate,
-            "tallies": self._by_name(
-                lambda parts: parts / self.unit if parts % self.unit else parts // self.unit
-            ),
-            "exhausted": json_number(self.exhausted),
-            "elected": list(self.elected),
-            "threshold": json_number(self.threshold),
-        }
-
-    def _by_name(self, convert: Callable[[int], Value]) -> dict[str, Value]:
-        converted = {parts: convert(parts) for parts in set(self.parts)}  # in a long count, most are equal
-        return dict(zip(self.candidates, map(converted.__getitem__, self.parts), strict=True))
+        return {"threshold": json_number(self.threshold)}
 
 
-@dataclass(frozen=True)
-class GroupSeats:
-    """One group's seats against a quota's bounds, all with the sitting members counted."""
-
-    quota: str
-    group: str
-    seats: int
-    least: int
-    most: int | None
-
-    @property
-    def holds(self) -> bool:
-        return self.least <= self.seats and (self.most is None or self.seats <= self.most)
-
-
-@dataclass(frozen=True)
-class QuotaReport:
-    """What the quotas did. `passed_over` and `guarded` give, by candidate, the quotas that were the cause."""
-
-    groups: tuple[GroupSeats, ...]
-    sitting: Names = ()
-    without_quotas: Names | None = None
-    score_given_up: Number | None = None
-    passed_over: Mapping[str, Names] = field(default_factory=dict)
-    guarded: Mapping[str, Names] = field(default_factory=dict)
-
-    @property
-    def holds(self) -> bool:
-        return all(group.holds for group in self.groups)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "holds": self.holds,
-            "groups": [vars(group) | {"holds": group.holds} for group in self.groups],
-            "sitting": list(self.sitting),
-            "without_quotas": self.without_quotas and list(self.without_quotas),
-            "score_given_up": None if self.score_given_up is None else json_number(self.score_given_up),
-            "passed_over": {name: list(quotas) for name, quotas in self.passed_over.items()},
-            "guarded": {name: list(quotas) for name, quotas in self.guarded.items()},
-        }
+def json_numbers(figures: Mapping[str, Number]) -> dict[str, int | float]:
+    return {name: json_number(figure) for name, figure in figures.items()}

@@ -4,14 +4,17 @@ import random
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 from consensus.core.names import Names
-from consensus.core.notebook import html_table
 from consensus.core.notes import counted
 from consensus.core.numbers import Floats, Ints, Number, json_number
+from consensus.request import Request
+from consensus.request.shortlist import ShortlistSettings
+from consensus.results.base import Decision, Result, Status
 from consensus.results.fairness import Fairness
-from consensus.results.outcomes import Decision, Result
+
+Objective: TypeAlias = Literal["total", "dcg", "expected-dcg"]
 
 
 @dataclass(frozen=True)
@@ -111,8 +114,8 @@ class ShortlistAudit(Result):
             keys["quotas"] = {"holds": all(group.holds for group in self.quotas), "groups": groups}
         return keys
 
-    def _repr_html_(self) -> str:
-        return html_table(counted(len(self.order), "place"), self.rows())
+    def _caption(self) -> str:
+        return counted(len(self.order), "place")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -120,14 +123,34 @@ class Shortlist(Decision, ShortlistAudit):
     """A rule's shortlist. `utility` is the value of its `objective`, and `shares` are what it aimed at.
 
     `tied_at_cut` are those of equal score among whom the tie-break decided who is on the list.
+    `finished` says whether a search that has no one score ran to its end. `ranking_is_bounded` says that
+    the scores are places in a consensus ranking that is not proven optimal.
     """
 
-    objective: Literal["total", "dcg", "expected-dcg"] | None = None
-    utility: float | None = None
+    request: Request[ShortlistSettings] = field(repr=False)
+    objective: Objective | None = None
+    finished: bool | None = field(default=None, repr=False)
+    ranking_is_bounded: bool = field(default=False, repr=False)
     tied_at_cut: Names = ()
     shares: Mapping[str, float] | None = field(default=None, repr=False)
     fair_star: BinomialTest | None = field(default=None, repr=False)
     lottery: Lottery | None = field(default=None, repr=False)
+
+    @property
+    def utility(self) -> float | None:
+        return None if self.proof is None else float(self.proof.score)
+
+    @property
+    def status(self) -> Status:
+        if self.ranking_is_bounded or self.finished is False:
+            return "bounded"
+        return "optimal" if self.finished else super().status
+
+    @property
+    def options(self) -> dict[str, Any]:
+        keys = super().options
+        del keys["all_tied"]
+        return {"k": keys.pop("seats"), **keys}
 
     def _outcome(self) -> dict[str, Any]:
         particular = {

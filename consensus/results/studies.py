@@ -6,10 +6,11 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from consensus.core.names import Names
-from consensus.core.notebook import html_table
 from consensus.core.notes import counted
 from consensus.core.numbers import json_number
-from consensus.results.outcomes import Committee, Ranking, Result
+from consensus.results.base import Result
+from consensus.results.committee import Committee
+from consensus.results.ranking import Ranking
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -21,6 +22,7 @@ class Stability(Result):
 
     outcome: Ranking | Committee = field(repr=False)
     samples: int
+    seed: int
     top: int
     successes: Mapping[str, int] = field(repr=False)
     intervals: Mapping[str, tuple[int, int]] | None = field(repr=False)
@@ -53,8 +55,8 @@ class Stability(Result):
             keys["intervals"] = {name: list(interval) for name, interval in self.intervals.items()}
         return {"stability": keys}
 
-    def _repr_html_(self) -> str:
-        return html_table(f"The top {self.top} in {counted(self.samples, 'sample')}", self.rows())
+    def _caption(self) -> str:
+        return f"The top {self.top} in {counted(self.samples, 'sample')}"
 
 
 class Point(NamedTuple):
@@ -99,5 +101,5 @@ class Frontier(Result):
         pairs = zip(self.rows(), self.points, strict=True)
         return {"frontier": [row | {"ranking": list(point.result.ranking)} for row, point in pairs]}
 
-    def _repr_html_(self) -> str:
-        return html_table("Disagreement at each parity limit", self.rows())
+    def _caption(self) -> str:
+        return "Disagreement at each parity limit"

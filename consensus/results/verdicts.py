@@ -23,7 +23,7 @@ class Witness:
     def ballots(self) -> list[tuple[Number, list[Any]]]:
         profile, counts = self.profile, self.profile.counts * 0
         counts[self.group] = profile.counts[self.group]
-        return profile.reweighted(counts, profile.scale).listed()
+        return profile.reweighted(counts, profile.scale).disclosed()
 
     def __str__(self) -> str:
         return self.text

@@ -1,4 +1,4 @@
-"""Rules and testers by name, as the command runs them."""
+"""Rules composed with constraints and testers: from a request to a result."""
 
 import lazy_loader
 

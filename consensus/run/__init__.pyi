@@ -1,4 +1,5 @@
 from .committees import check_committee, elect
+from .dispatch import run
 from .rankings import check_ranking, rank
 
-__all__ = ["check_committee", "check_ranking", "elect", "rank"]
+__all__ = ["check_committee", "check_ranking", "elect", "rank", "run"]

@@ -1,74 +1,102 @@
-"""Committee rules by name, composed with top-k selection and with the testers."""
+"""Committee rules, composed with top-k selection, a required axiom and the testers."""
 
 import dataclasses
-import functools
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
+from typing import Unpack
 
-from consensus.committee.contest import Options, decide
-from consensus.committee.top import TopOf
+from consensus.committee.deciding import decide
 from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
 from consensus.core.errors import InputError
 from consensus.core.notes import listed
+from consensus.core.options import option
 from consensus.core.ties import TieBreak
-from consensus.groups import QuotaSpec, QuotaSystem
-from consensus.groups.quota import parsed
+from consensus.groups import QuotaSystem
 from consensus.groups.system import gap_notes, with_sitting
-from consensus.profile import ApprovalProfile, Profile, RankedProfile
-from consensus.results import Committee, CommitteeAudit, Ranking, Verdict
-from consensus.run.catalog import COMMITTEE_RULES, Entry
-from consensus.run.required import REQUIRABLE, Required
-from consensus.run.rules import rule_with
+from consensus.profile import ApprovalProfile, Election, Input, Profile, RankedProfile
+from consensus.request import Constraints, Entry, Limits, QuotaSpec, Request, RuleSettings, TiePolicy
+from consensus.request.settings import SettingKeywords
+from consensus.results import Committee, CommitteeAudit
+from consensus.run.asking import Given, RuleSpec, as_input, entry_of
 from consensus.run.testers import testers_for, verdicts
 
 _USUAL = {"approval": "jr,pjr,ejr,ejr+", "ranked": "psc"}
 _SHOWN_WHEN_QUOTAS_BIND = "jr,pjr,ejr"  # a quota can cost any rule its guarantee
+_REQUIRABLE = ("jr", "pjr", "ejr", "ejr+")  # their witnesses all approve a loser, which gives a row to add
 
 
 def elect(
-    profile: Profile,
-    rule: str | None = None,
+    profile: Given,
+    rule: RuleSpec | None = None,
     *,
     seats: int | None = None,
     quotas: QuotaSpec = (),
     sitting: str | Iterable[str] = (),
     require: str | None = None,
     axioms: str | Iterable[str] = (),
+    tie_break: TieBreak = "order",
+    all_tied: bool = False,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
-    **options: Any,
+    gap: float = 0.0,
+    **settings: Unpack[SettingKeywords],
 ) -> Committee:
-    """The committee by a rule from the catalog, checked against `axioms`. A ranking rule elects its top k.
+    """Elect a committee. A ranking rule elects its top k.
 
-    The default is `pav` for approvals, and `scottish-stv` for rankings unless some have equal ranks,
-    which `droop-stv` honours. With `require`, an optimising rule gives its best committee with that axiom.
+    Args:
+        profile: The election, or a path or a frame that holds it.
+        rule: A name from `consensus rules`, or a function. The default is "pav" for approvals. For
+            rankings it is "scottish-stv", or "droop-stv" if any ballot has equal ranks.
+        seats: How many to elect; by default, as the file says.
+        quotas: Bounds on the seats of groups, such as "gender=F >= 2".
+        sitting: Members who stay on, and who count toward the quotas.
+        require: "jr", "pjr", "ejr" or "ejr+". An optimising rule then gives its best committee with it.
+        axioms: Those to test the committee against, or "all".
+        tie_break: "order" (as listed), "random:SEED", or names, the most favoured first.
+        all_tied: Also list the tied committees.
+        time_limit: The seconds after which a search gives its best so far; None for no limit.
+        gap: Stop once the committee is proven within this share of the best.
+        **settings: The rule's own, such as `weights` for "thiele". `help(consensus.thiele)` lists them.
 
-    >>> elect(ApprovalProfile.from_sets([{"Ash"}, {"Ash", "Elm"}]), seats=1, axioms="jr").axioms["jr"].holds
-    True
+    >>> cs.elect(ApprovalProfile.from_sets([{"Ash"}, {"Ash", "Elm"}]), seats=1, axioms="jr").committee
+    ('Ash',)
     """
-    entry = rule_with(rule or _default_rule(profile), options)
-    testers, given = testers_for(profile, axioms), parsed(quotas)
-    profile, sitting = with_sitting(profile, sitting)
-    count = functools.partial(_committee_rule(entry), profile, seats=seats, sitting=sitting, **options)
-    with Deadline(time_limit) as deadline:
-        if require is None:
-            result = count(quotas=given, time_limit=time_limit)
+    election = as_input(profile)
+    entry = entry_of(rule or _default_rule(election))
+    required = None if require is None else _required_axiom(election, require, entry)
+    request = Request(
+        entry,
+        RuleSettings.of(entry, settings),
+        Constraints.of(seats, quotas=quotas, sitting=sitting, require=required),
+        TiePolicy(tie_break, all_tied),
+        Limits(time_limit, gap),
+        tuple(testers_for(election, axioms)),
+    )
+    return run_election(election, request, explain_quotas=True)
+
+
+def run_election(
+    profile: Input, request: Request[RuleSettings], *, explain_quotas: bool = False
+) -> Committee:
+    """With `explain_quotas`, a committee that the quotas changed is also tested for what they may cost."""
+    if not (request.axioms or request.constraints.require or request.constraints.quotas):
+        return _elected(profile, request)
+    testers = list(request.axioms)
+    with Deadline(request.limits.time_limit) as deadline:
+        if request.constraints.require is None:
+            result = _elected(profile, request)
         else:
-            testers.append(tester := _required_tester(profile, require, entry))
-            search = Required(count, tester.run, tester.title, deadline)
-            result = search.best(given, options.get("gap", 0), sitting)
+            from consensus.run.required import best_with_axiom
+
+            result = best_with_axiom(lambda each: _elected(profile, each), request, deadline)
+            testers.append(request.constraints.require)
         changed = result.quotas is not None and result.quotas.without_quotas != result.committee
-        if changed and isinstance(profile, ApprovalProfile):
+        if explain_quotas and changed and isinstance(profile, ApprovalProfile):
             testers = testers_for(profile, _SHOWN_WHEN_QUOTAS_BIND) + testers
-        found = verdicts(profile, result.committee, testers, deadline)
-    asked = {key: value for key, value in ({"gap": 0.0} | options).items() if key in entry.options}
-    asked |= {entry.parameter: entry.argument} if entry.parameter and entry.argument else {}
-    asked |= {"quotas": list(map(str, given)), "require": require}
-    asked |= {"axioms": list(found), "time_limit": time_limit}
-    return dataclasses.replace(result, axioms=found, options={**result.options, **asked})
+        found = verdicts(result.profile, result.committee, testers, deadline)
+    return dataclasses.replace(result, axioms=found)
 
 
 def check_committee(
-    profile: Profile,
+    profile: Given,
     committee: str | Iterable[object],
     *,
     quotas: QuotaSpec = (),
@@ -76,64 +104,68 @@ def check_committee(
     axioms: str | Iterable[str] = (),
     time_limit: float | None = DEFAULT_TIME_LIMIT,
 ) -> CommitteeAudit:
-    """Anyone's committee against quotas and axioms; if none is given, against JR to EJR+, or PSC."""
-    members, rules = profile.names(sorted(profile.roster.numbers(committee))), parsed(quotas)
-    profile, sitting = with_sitting(profile, sitting)
-    if both := [name for name in members if name in sitting]:
+    """Test anyone's committee against quotas and axioms.
+
+    Args:
+        profile: The election, or a path or a frame that holds it.
+        committee: The members' names.
+        quotas: Bounds on the seats of groups, such as "gender=F >= 2".
+        sitting: Members who stay on, and who count toward the quotas.
+        axioms: Those to test, or "all". With no axiom and no quota, it tests JR to EJR+, or PSC.
+        time_limit: The seconds after which a verdict is left unknown; None for no limit.
+
+    >>> votes = ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 5})
+    >>> cs.check_committee(votes, ["Ash", "Elm"]).axioms["jr"].holds
+    False
+    """
+    election = Profile.required(as_input(profile), "checking a committee")
+    members = election.names(sorted(election.roster.numbers(committee)))
+    constraints = Constraints.of(quotas=quotas, sitting=sitting)
+    election, seated = with_sitting(election, constraints.sitting)
+    both = [name for name in members if name in seated]
+    if both:
         raise InputError(f"{listed(both)} cannot be both sitting and elected", "Name each in one place.")
-    testers = testers_for(profile, axioms) or testers_for(profile, "" if rules else _USUAL[profile.kind])
+    testers = testers_for(election, axioms)
+    if not testers and not constraints.quotas:
+        testers = testers_for(election, _USUAL[election.kind])
     with Deadline(time_limit) as deadline:
-        system = QuotaSystem.of(rules, profile, len(members), sitting, deadline)
-        found = verdicts(profile, members, testers, deadline)
+        system = QuotaSystem.of(constraints.quotas, election, len(members), seated, deadline)
+        found = verdicts(election, members, testers, deadline)
     return CommitteeAudit(
-        profile=profile,
-        options={
-            "quotas": list(map(str, rules)),
-            "sitting": list(sitting),
-            "axioms": list(found),
-            "time_limit": time_limit,
-        },
-        remarks=gap_notes(rules, profile),
+        profile=election,
+        recorded=constraints.to_dict() | {"axioms": list(found), "time_limit": time_limit},
+        remarks=gap_notes(constraints.quotas, election),
         committee=members,
         axioms=found,
-        quotas=system.report(profile.roster.numbers(members), sitting) if rules else None,
+        quotas=system.report(election.roster.numbers(members), seated) if constraints.quotas else None,
     )
 
 
-def _default_rule(profile: Profile) -> str:
+def _elected(profile: Input, request: Request[RuleSettings]) -> Committee:
+    rule = request.rule
+    election = Election.required(rule.needs.required(profile, rule.name), rule.name)
+    if rule.gives == "committee":
+        return decide(election, request, rule.function)
+    if rule.gives == "ranking":
+        from consensus.committee.top import TopOf
+
+        return decide(election, request, TopOf(request))
+    from consensus.run.own import OwnCommittee
+
+    return decide(Profile.required(election, rule.name), request, OwnCommittee(request))
+
+
+def _default_rule(profile: Input) -> str:
     if not isinstance(profile, RankedProfile):
         return "pav"
     return "droop-stv" if profile.has_ties else "scottish-stv"
 
 
-def _committee_rule(rule: Entry[Any]) -> Callable[..., Committee]:
-    return rule.run if rule.name in COMMITTEE_RULES else functools.partial(_top_k, rule)
-
-
-def _required_tester(profile: Profile, axiom: str, rule: Entry[Ranking | Committee]) -> Entry[Verdict]:
+def _required_axiom(profile: Input, axiom: str, rule: Entry) -> Entry:
     testers = testers_for(profile, axiom)
-    if len(testers) != 1 or testers[0].name not in REQUIRABLE:
-        raise InputError(f"--require takes one of {listed(REQUIRABLE)}", "Check any other with --axiom.")
-    if rule.name not in COMMITTEE_RULES or "gap" not in rule.options:
-        raise InputError("--require takes a rule that optimises", "Try --rule pav --require ejr.")
+    if len(testers) != 1 or testers[0].name not in _REQUIRABLE:
+        problem = f"{option('require')} takes one of {listed(_REQUIRABLE)}"
+        raise InputError(problem, f"Check any other with {option('axioms')}.")
+    if rule.gives != "committee" or not rule.optimises:
+        raise InputError(f"{option('require')} takes a rule that optimises", f"Try {option('rule', 'pav')}.")
     return testers[0]
-
-
-def _top_k(
-    rule: Entry[Ranking],
-    profile: Profile,
-    *,
-    seats: int | None,
-    quotas: QuotaSpec,
-    sitting: Iterable[str],
-    time_limit: float | None,
-    tie_break: TieBreak = "order",
-    all_tied: bool = False,
-    **own: Any,
-) -> Committee:
-    return decide(
-        rule.name,
-        RankedProfile.required(profile, rule.name),
-        Options(seats, quotas, sitting, tie_break, all_tied, time_limit),
-        TopOf(functools.partial(rule.run, **own)),
-    )

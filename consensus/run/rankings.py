@@ -1,8 +1,8 @@
-"""Ranking rules by name, composed with parity limits and fairness metrics."""
+"""Ranking rules, composed with parity limits and the measures of fairness."""
 
 import dataclasses
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import TypeVar, Unpack
 
 import numpy as np
 
@@ -10,49 +10,104 @@ from consensus.auditing.exposure import DEFAULT_ATTENTION, Scope
 from consensus.auditing.merit import Merit
 from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
 from consensus.core.errors import InputError
-from consensus.core.names import many
 from consensus.core.notes import listed
+from consensus.core.options import option
+from consensus.core.ties import TieBreak
 from consensus.groups.cells import complete_attributes
-from consensus.parity.limits import ParitySpec, as_texts
-from consensus.profile import Input, RankedProfile
-from consensus.ranking.borda import borda
+from consensus.profile import Input, Profile, RankedProfile
+from consensus.profile.points import borda_points
+from consensus.request import Constraints, Limits, Request, RuleSettings, TiePolicy
+from consensus.request.parity import ParitySpec
+from consensus.request.settings import SettingKeywords
 from consensus.results import Ranking, RankingAudit
-from consensus.run.catalog import RANKING_RULES, Entry
-from consensus.run.rules import rule_with
+from consensus.run.asking import Given, RuleSpec, as_input, entry_of
 
 Audit = TypeVar("Audit", bound=RankingAudit)
 
 
 def rank(
-    profile: Input,
-    rule: str = "kemeny",
+    profile: Given,
+    rule: RuleSpec = "kemeny",
     *,
     parity: ParitySpec | None = None,
     protect: str | Iterable[str] | None = None,
-    **options: Any,
+    tie_break: TieBreak = "order",
+    all_tied: bool = False,
+    top: int | None = None,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    gap: float = 0.0,
+    **settings: Unpack[SettingKeywords],
 ) -> Ranking:
-    """The ranking by a rule from the catalog, with that rule's options, and within any `parity` limit.
+    """Merge the ballots into one ranking.
 
-    >>> rank(RankedProfile.from_orders([["Elm", "Ash"]]), "borda").ranking
+    Args:
+        profile: The election, or a path or a frame that holds it.
+        rule: A name from `consensus rules`, or a function.
+        parity: The most that any group may be favoured: a limit such as 0.1, a dict of limits by
+            attribute, or "min" for the least that can be met.
+        protect: The attributes that count; by default, all.
+        tie_break: "order" (as listed), "random:SEED", or names, the most favoured first.
+        all_tied: Also list the tied rankings.
+        top: Count only the ties that change who holds this many first places.
+        time_limit: The seconds after which a search gives its best so far; None for no limit.
+        gap: Stop once the ranking is proven within this share of the best.
+        **settings: The rule's own, such as `strength` for "schulze". `help(consensus.schulze)` lists them.
+
+    >>> cs.rank(RankedProfile.from_orders([["Elm", "Ash"]]), "borda").ranking
     ('Elm', 'Ash')
     """
-    if (plain := rule.lower().removeprefix("fair-")) != rule.lower() and parity is None:
-        raise InputError(f"{rule} needs a limit", "Give one such as --parity 0.1.")
-    entry: Entry[Any] = rule_with(plain, options)
-    if (name := entry.name) not in RANKING_RULES:
-        raise InputError(f"{name} elects a committee and gives no ranking", "Use it with `elect`.")
-    if parity is None:
-        result: Ranking = entry.run(profile, **options)
-        return _with_fairness(result, None, protect, DEFAULT_TIME_LIMIT, Scope())
-    from consensus.parity.ranking import fair_kemeny, made_fair  # slow to import
+    if isinstance(rule, str) and rule.lower().startswith("fair-"):
+        if parity is None:
+            raise InputError(f"{rule} needs a limit", f"Give one such as {option('parity', 0.1)}.")
+        rule = rule[len("fair-") :]
+    entry = entry_of(rule)
+    request = Request(
+        entry,
+        RuleSettings.of(entry, settings),
+        Constraints.of(parity=parity, protect=protect),
+        TiePolicy(tie_break, all_tied, top),
+        Limits(time_limit, gap),
+    )
+    return run_ranking(as_input(profile), request)
 
-    if name == "kemeny":
-        return fair_kemeny(profile, parity=parity, protect=protect, **options)
-    return made_fair(entry.run, profile, parity=parity, protect=protect, **options)
+
+def run_ranking(profile: Input, request: Request[RuleSettings]) -> Ranking:
+    """The rule's ranking within any parity limit, measured by any attributes that the candidates have."""
+    if request.constraints.parity is None:
+        result = ranked_by(profile, request)
+        return _with_fairness(result, request.constraints, request.limits.time_limit, Scope())
+    from consensus.parity import ranking as fair  # slow to import
+
+    _check(profile, request)
+    if request.rule.name == "kemeny":
+        return fair.least_disagreement(profile, request)
+    return fair.repaired_ranking(lambda each: ranked_by(profile, each), request, len(profile.candidates))
+
+
+def ranked_by(profile: Input, request: Request[RuleSettings]) -> Ranking:
+    """The rule's ranking alone."""
+    _check(profile, request)
+    if request.rule.gives == "names":
+        from consensus.run.own import own_ranking
+
+        return own_ranking(Profile.required(profile, request.rule.name), request)
+    result: Ranking = request.rule.function(profile, request)
+    return result
+
+
+def _check(profile: Input, request: Request[RuleSettings]) -> None:
+    rule, top = request.rule, request.ties.top
+    if rule.gives == "committee":
+        raise InputError(f"{rule.name} elects a committee and gives no ranking", "Use it with `elect`.")
+    rule.needs.required(profile, rule.name)
+    if top is not None and not 1 <= top <= len(profile.candidates):
+        raise InputError(
+            f"there is no top {top}", f"Give {option('top')} from 1 to {len(profile.candidates)}."
+        )
 
 
 def check_ranking(
-    profile: Input,
+    profile: Given,
     ranking: str | Iterable[object],
     *,
     parity: ParitySpec | None = None,
@@ -61,41 +116,48 @@ def check_ranking(
     attention: float = DEFAULT_ATTENTION,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
 ) -> RankingAudit:
-    """Anyone's ranking of all the candidates, best first, measured against the ballots and any limit.
+    """Measure anyone's ranking against the ballots. Given attributes it is audited too, by Borda points.
 
-    Given attributes it is audited too, with Borda points as scores and its top `k` as the selected.
+    Args:
+        profile: The election, or a path or a frame that holds it.
+        ranking: All the candidates, best first.
+        parity: A limit that the ranking should meet, as for `rank`.
+        protect: The attributes that count; by default, all.
+        k: How many first places count as selected; by default, half.
+        attention: The first place's share of all attention.
+        time_limit: The seconds that finding the least limit may take, for `parity="min"`.
 
-    >>> check_ranking(RankedProfile.from_orders([["Elm", "Ash"]]), ["Ash", "Elm"]).disagreement
+    >>> cs.check_ranking(RankedProfile.from_orders([["Elm", "Ash"]]), ["Ash", "Elm"]).disagreement
     1
     """
-    profile = RankedProfile.required(profile, "checking a ranking")
-    order = profile.roster.numbers(ranking)
-    if missing := sorted(set(range(len(profile.candidates))).difference(order)):
-        raise InputError(f"the ranking leaves out {listed(profile.names(missing))}", "Rank every candidate.")
-    written = None if parity is None else as_texts(parity)
-    options = {"parity": written, "k": k, "attention": attention, "time_limit": time_limit}
+    election = RankedProfile.required(as_input(profile), "checking a ranking")
+    order = election.roster.numbers(ranking)
+    missing = sorted(set(range(len(election.candidates))).difference(order))
+    if missing:
+        raise InputError(f"the ranking leaves out {listed(election.names(missing))}", "Rank every candidate.")
+    constraints = Constraints.of(parity=parity, protect=protect)
     audit = RankingAudit(
-        profile=profile, options=options, remarks=profile.unranked_notes, ranking=profile.names(order)
+        profile=election,
+        recorded=constraints.to_dict() | {"k": k, "attention": attention, "time_limit": time_limit},
+        remarks=election.unranked_notes,
+        ranking=election.names(order),
     )
-    points = borda(profile).scores if profile.attributes else None
-    merit = Merit.of(np.array(list(points.values()), float), audit.order) if points else None
-    return _with_fairness(audit, parity, protect, time_limit, Scope(merit, k, attention))
+    merit = None
+    if election.attributes:
+        points = borda_points(election).by_name(election)
+        merit = Merit.of(np.array(list(points.values()), float), audit.order)
+    return _with_fairness(audit, constraints, time_limit, Scope(merit, k, attention))
 
 
-def _with_fairness(
-    result: Audit,
-    parity: ParitySpec | None,
-    protect: str | Iterable[str] | None,
-    time_limit: float | None,
-    scope: Scope,
-) -> Audit:
-    if parity is None and not protect:
+def _with_fairness(result: Audit, constraints: Constraints, time_limit: float | None, scope: Scope) -> Audit:
+    if constraints.parity is None and not constraints.protect:
         protect, notes = complete_attributes(result.profile)
-        result = dataclasses.replace(result, remarks=result.remarks + notes) if notes else result
+        if notes:
+            result = dataclasses.replace(result, remarks=result.remarks + notes)
         if not protect:
             return result
+        constraints = Constraints(protect=tuple(protect))
     from consensus.parity.demand import measured  # slow to import
 
-    result = dataclasses.replace(result, options={**result.options, "protect": many(protect)})
     with Deadline(time_limit) as deadline:
-        return result.with_fairness(measured(result.profile, result.order, parity, protect, deadline, scope))
+        return result.with_fairness(measured(result.profile, result.order, constraints, deadline, scope))

@@ -3,7 +3,7 @@
 import dataclasses
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -12,14 +12,31 @@ from consensus.core.deadline import Deadline
 from consensus.core.errors import InputError
 from consensus.core.names import Roster, many
 from consensus.core.notes import Note, counted
+from consensus.core.numbers import Ints
+from consensus.core.options import option
 from consensus.core.ties import TieBreak, tie_break_order
 from consensus.formats.candidates import CandidatesTable
 from consensus.formats.options import Best
 from consensus.formats.scored_list import Layout, read_scores
 from consensus.formats.table.sheets import Readable
 from consensus.profile.scored import ScoredList
+from consensus.request import Constraints, Quota
 from consensus.results import Ranking, RankingAudit
 from consensus.shortlisting.pool import Pool
+
+
+class ReadingKeywords(TypedDict, total=False):
+    """`Reading` as keywords."""
+
+    score: str | None
+    name: str | None
+    best: Best | None
+    attributes: Mapping[str, Any] | None
+    probabilities: str | Iterable[str] | Mapping[str, Any]
+    candidates: Readable | None
+    sheet: str | None
+    encoding: str | None
+    delimiter: str | None
 
 
 @dataclasses.dataclass(frozen=True)
@@ -37,8 +54,14 @@ class Reading:
     delimiter: str | None = None
 
     @classmethod
-    def taken_from(cls, options: dict[str, Any]) -> "Reading":
-        return cls(**{key: options.pop(key) for key in vars(cls()) if key in options})
+    def taken_from(cls, options: Mapping[str, Any]) -> tuple["Reading", dict[str, Any]]:
+        """These options, and the others."""
+        own = {key: value for key, value in options.items() if key in ReadingKeywords.__annotations__}
+        return cls(**own), {key: value for key, value in options.items() if key not in own}
+
+    def refuse_for_a_ranking(self) -> None:
+        if self != Reading():
+            raise InputError("a consensus ranking is not a table", "Give attributes with its ballots.")
 
     @property
     def columns(self) -> dict[str, object]:
@@ -53,10 +76,6 @@ class Reading:
 
     def read(self, given: Any, protect: Sequence[str], named: Sequence[str]) -> ScoredList:
         """The columns that are protected or `named` in a constraint are attributes, whatever they hold."""
-        if isinstance(given, RankingAudit):
-            if self != Reading():
-                raise InputError("a consensus ranking is not a table", "Give attributes with its ballots.")
-            return _from_ranking(given)
         grouping = [*protect, *named] if self.candidates is None else []
         layout = Layout(
             self.score, self.name, self.best, many(self.probabilities), grouping, not grouping or not protect
@@ -79,13 +98,12 @@ class Reading:
         return people.describing(scored)
 
 
-def pool_of(
-    scored: ScoredList, k: int, protect: Sequence[str], tie_break: TieBreak, deadline: Deadline
-) -> Pool:
+def pool_of(scored: ScoredList, constraints: Constraints, tie_break: TieBreak, deadline: Deadline) -> Pool:
     profile, size = scored, len(scored.scores)
+    k, protect = constraints.seats, list(constraints.protect)
     if not isinstance(k, int | np.integer) or not 1 <= k <= size:
         raise InputError(
-            f"cannot shortlist {k} of {counted(size, 'candidate')}", f"Give a -k from 1 to {size}."
+            f"cannot shortlist {k} of {counted(size, 'candidate')}", f"Give {option('k')} from 1 to {size}."
         )
     as_listed = isinstance(tie_break, str) and tie_break == "order"
     favoured = scored.favoured if as_listed else np.array(tie_break_order(profile.roster, tie_break))
@@ -97,25 +115,24 @@ def pool_of(
         Merit.of(scored.sign * scored.scores, favoured),
         int(k),
         protect,
+        [quota for quota in constraints.quotas if isinstance(quota, Quota)],
         scored.probabilities,
         deadline,
     )
 
 
-def _from_ranking(ranking: RankingAudit) -> ScoredList:
-    sizes = list(map(len, ranking.tiers)) if isinstance(ranking, Ranking) else [1] * len(ranking.order)
-    scores = np.empty(len(ranking.order))
-    scores[ranking.order] = np.repeat(np.cumsum(sizes[::-1])[::-1], sizes)
-    notes = [
-        Note("ranking-scores", "A score is the number of candidates at or below that place in the ranking.")
-    ]
-    if isinstance(ranking, Ranking) and ranking.tied and max(sizes) == 1:
-        notes.append(Note("ranking-tied", "Another consensus ranking is as good, and may give another list."))
-    if isinstance(ranking, Ranking) and ranking.status == "bounded":
-        notes.append(Note("ranking-bounded", "The consensus ranking is not proven optimal."))
-    return ScoredList(
-        nominees=ranking.profile.nominees,
-        provenance=ranking.profile.provenance,
-        scores=scores,
-        favoured=ranking.order,
-    ).with_notes([*ranking.remarks, *notes])
+def scored_by(ranking: RankingAudit, order: Ints) -> ScoredList:
+    """A score for each place in `order`, which is the ranking's or one tied with it. A level shares one."""
+    sizes = (
+        list(map(len, ranking.tiers))
+        if isinstance(ranking, Ranking) and ranking.by_level
+        else [1] * len(order)
+    )
+    scores = np.empty(len(order))
+    scores[order] = np.repeat(np.cumsum(sizes[::-1])[::-1], sizes)
+    meaning = Note(
+        "ranking-scores", "A score is the number of candidates at or below that place in the ranking."
+    )
+    source = ranking.profile
+    scored = ScoredList(nominees=source.nominees, provenance=source.provenance, scores=scores, favoured=order)
+    return scored.noting(*ranking.remarks, meaning)

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Sequence
 
 from consensus.core.deadline import Deadline
 from consensus.core.names import many
-from consensus.profile import ApprovalProfile, Profile, RankedProfile
+from consensus.profile import Input
+from consensus.request.entry import HARD_TO_TEST, LINEAR, POLYNOMIAL, Entry
 from consensus.results import Verdict
-from consensus.run.catalog import AXIOMS, Entry, look_up
+from consensus.run.catalog import AXIOMS, guarantees, look_up
 
-_BY_COST = ("linear", "polynomial", "coNP-hard")
+_BY_COST = (LINEAR, POLYNOMIAL, HARD_TO_TEST)
 
 
-def testers_for(profile: Profile, axioms: str | Iterable[str]) -> list[Entry[Verdict]]:
+def testers_for(profile: Input, axioms: str | Iterable[str]) -> list[Entry]:
     """Looked up before any counting, so that a slip costs no wait. `all` is every one for these ballots."""
     testers = []
     for name in filter(None, map(str.strip, ",".join(many(axioms)).split(","))):
@@ -21,32 +22,44 @@ def testers_for(profile: Profile, axioms: str | Iterable[str]) -> list[Entry[Ver
         else:
             testers.append(look_up(name, AXIOMS.values(), "axiom"))
     for tester in testers:
-        (ApprovalProfile if tester.ballots == "approval" else RankedProfile).required(profile, tester.name)
+        tester.needs.required(profile, tester.name)
     return testers
 
 
+def verdict_of(tester: Entry, profile: Input, committee: Iterable[object], seconds: float | None) -> Verdict:
+    keywords: dict[str, object] = {}
+    if tester.timed:
+        keywords["time_limit"] = seconds
+    if tester.argument is not None:
+        keywords[tester.settings[0]] = tester.argument
+    verdict: Verdict = tester.function(profile, committee, **keywords)
+    return verdict
+
+
 def verdicts(
-    profile: Profile, committee: Sequence[str], testers: Iterable[Entry[Verdict]], deadline: Deadline
+    profile: Input, committee: Sequence[str], testers: Iterable[Entry], deadline: Deadline
 ) -> dict[str, Verdict]:
-    """The quick ones go first. A slow one leaves time for those after it."""
-    asked, found = {tester.spelling: tester for tester in testers}, dict[str, Verdict]()
-    for done, tester in enumerate(sorted(asked.values(), key=lambda tester: _BY_COST.index(tester.cost))):
-        seconds = deadline.seconds_left * (1 if done == len(asked) - 1 else 0.5)
+    """The quick ones go first. A slow one leaves half of the time for those after it."""
+    asked = {tester.spelling: tester for tester in testers}
+    found: dict[str, Verdict] = {}
+    for tester in sorted(asked.values(), key=lambda tester: _BY_COST.index(tester.cost)):
         verdict = _implied(tester, found)
-        found[tester.spelling] = (
-            tester.run(profile, committee, time_limit=seconds) if verdict is None else verdict
-        )
-    for name in (name for name, verdict in found.items() if verdict.holds is None):
-        verdict = _implied(asked[name], found)
-        found[name] = found[name] if verdict is None else verdict
+        if verdict is None:
+            is_last = len(found) == len(asked) - 1
+            verdict = verdict_of(tester, profile, committee, deadline.seconds_left / (1 if is_last else 2))
+        found[tester.spelling] = verdict
+    for name, verdict in found.items():
+        implied = _implied(asked[name], found) if verdict.holds is None else None
+        if implied is not None:
+            found[name] = implied
     return {name: found[name] for name in asked}
 
 
-def _implied(tester: Entry[Verdict], found: dict[str, Verdict]) -> Verdict | None:
+def _implied(tester: Entry, found: dict[str, Verdict]) -> Verdict | None:
     """An axiom that holds settles the weaker, and a witness against one is a witness against the stronger."""
-    if tester.argument is None and tester.cost != "linear":
+    if tester.argument is None and tester.cost != LINEAR:
         for name, verdict in found.items():
-            stronger = name in AXIOMS and tester.name in AXIOMS[name].guarantees
-            if (verdict.holds and stronger) or (verdict.holds is False and name in tester.guarantees):
+            stronger = name in AXIOMS and tester.name in guarantees(AXIOMS[name])
+            if (verdict.holds and stronger) or (verdict.holds is False and name in guarantees(tester)):
                 return dataclasses.replace(verdict, axiom=tester.name)
     return None

@@ -1,10 +1,8 @@
 """Quotas on a list: the least and the most of each group in some of its prefixes."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,40 +10,14 @@ from consensus.core.errors import InputError
 from consensus.core.names import Roster
 from consensus.core.notes import Note, counted, figure
 from consensus.core.numbers import Flags, Ints, exact_type, ratio
+from consensus.core.partition import crossed
 from consensus.groups import Quota
-from consensus.groups.partition import crossed
-from consensus.groups.quota import seats_of
 from consensus.groups.system import gap_notes
 from consensus.profile.scored import CERTAIN
+from consensus.request.quota import seats_of
+from consensus.request.shortlist import Rounding, ShortlistSettings
 from consensus.results.shortlist import GroupPlaces
 from consensus.shortlisting.pool import Pool
-
-Rounding: TypeAlias = Literal["inward", "outward"]
-ListQuotas: TypeAlias = str | Quota | Iterable[str | Quota]
-_IN_TOP = re.compile(r"(.*?)\s+(?:in|of)\s+(?:the\s+)?top\s*([0-9]{1,9})\s*", re.IGNORECASE | re.DOTALL)
-
-
-class ListQuota(NamedTuple):
-    """A quota on the whole shortlist, or on its `top` places."""
-
-    text: str
-    quota: Quota
-    top: int | None = None
-
-
-def as_list(quotas: ListQuotas) -> list[str | Quota]:
-    return [quotas] if isinstance(quotas, str | Quota) else list(quotas)
-
-
-def parsed_quotas(quotas: ListQuotas) -> list[ListQuota]:
-    def parse(given: str | Quota) -> ListQuota:
-        if isinstance(given, Quota):
-            return ListQuota(str(given), given)
-        if match := _IN_TOP.fullmatch(given):
-            return ListQuota(given, Quota.parse(match[1]), int(match[2]))
-        return ListQuota(given, Quota.parse(given))
-
-    return list(map(parse, as_list(quotas)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,13 +112,10 @@ def kinds_of(bounds: Iterable[Bounds], order: Ints) -> tuple[Ints, Ints]:
     return order[members], kinds
 
 
-def bounds_of(
-    pool: Pool, quotas: Sequence[ListQuota], every_prefix: bool, rounding: Rounding
-) -> tuple[list[Bounds], tuple[Note, ...]]:
-    if rounding not in ("inward", "outward"):
-        raise InputError(f"the rounding is '{rounding}'", "Choose 'inward' or 'outward'.")
-    bounds = [_bounds(pool, quota, every_prefix, rounding) for quota in quotas]
-    certain = [given.quota for given, each in zip(quotas, bounds, strict=True) if each.chances is None]
+def bounds_of(pool: Pool, settings: ShortlistSettings) -> tuple[list[Bounds], tuple[Note, ...]]:
+    every_prefix = settings.every_prefix
+    bounds = [_bounds(pool, quota, every_prefix, settings.rounding) for quota in pool.quotas]
+    certain = [quota for quota, each in zip(pool.quotas, bounds, strict=True) if each.chances is None]
     with_gaps = [
         quota
         for quota in certain
@@ -155,16 +124,18 @@ def bounds_of(
     counts = [
         Note(
             "count-at-end",
-            f"'{text}' is a count, so it binds only the top {top or pool.k:,}. A share binds every prefix.",
+            f"'{quota}' is a count, so it binds only the top {quota.top or pool.k:,}. "
+            "A share binds every prefix.",
         )
-        for text, quota, top in quotas
+        for quota in pool.quotas
         if every_prefix and quota.at_least and "%" not in str(quota.at_least)
     ]
     return bounds, (*gap_notes(with_gaps, pool.profile), *counts)
 
 
-def _bounds(pool: Pool, given: ListQuota, every_prefix: bool, rounding: Rounding) -> Bounds:
-    (text, quota, top), chances = given, _chances(pool, given.quota)
+def _bounds(pool: Pool, quota: Quota, every_prefix: bool, rounding: Rounding) -> Bounds:
+    text, top = str(quota), quota.top
+    chances = _chances(pool, quota)
     if top is not None and not 1 <= top <= pool.k:
         raise InputError(f"'{text}' is not within the shortlist", f"Give a top from 1 to {pool.k:,}.")
     last, scale = top or pool.k, 1 if chances is None else CERTAIN

@@ -11,7 +11,7 @@ import numpy as np
 from consensus.auditing.in_group import Members, least
 from consensus.auditing.merit import Merit
 from consensus.core.numbers import Flags, Floats, Ints
-from consensus.groups.partition import by_group, crossed, turns
+from consensus.core.partition import by_group, crossed, turns
 from consensus.shortlisting.bounds import Bounds, kinds_of
 from consensus.shortlisting.pool import Pool
 

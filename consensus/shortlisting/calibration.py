@@ -9,9 +9,11 @@ from consensus.auditing.merit import Merit
 from consensus.core.errors import InputError, OutOfTimeError
 from consensus.core.jit import kernel
 from consensus.core.numbers import Floats, Ints
-from consensus.groups.partition import by_group
+from consensus.core.options import option
+from consensus.core.partition import by_group
+from consensus.request.shortlist import ShortlistSettings
 from consensus.shortlisting.pool import Choice, Pool
-from consensus.shortlisting.targets import TargetSpec, cell_shares, named_shares
+from consensus.shortlisting.targets import cell_shares, named_shares
 
 _SMOOTHING = 0.01  # the target's part in the list's shares, which keeps an absent group's divergence finite
 _SLICE_STEPS = 1_000_000
@@ -25,14 +27,15 @@ class _Queues(NamedTuple):
     taken: Ints
 
 
-def calibrated(pool: Pool, *, targets: TargetSpec = (), calibration: float = 0.99) -> Choice:
+def calibrated(pool: Pool, settings: ShortlistSettings) -> Choice:
     """Add, each time, whoever gives the most (1 − λ)·total score − λ·KL(targets ‖ list).
 
     λ is `calibration`. Scores are first stretched to run from 0 to 1, so their unit does not matter.
     """
+    calibration = settings.calibration
     if not 0 <= calibration <= 1:
         raise InputError(f"the calibration is {calibration:g}", "Give a weight from 0 (scores only) to 1.")
-    cells, shares = pool.protected.cells, cell_shares(pool, targets)
+    cells, shares = pool.protected.cells, cell_shares(pool, settings.targets)
     wanted, places = np.array(shares, float), 1 + _SLICE_STEPS // len(shares)
 
     def choose(merit: Merit) -> Ints:
@@ -40,11 +43,11 @@ def calibrated(pool: Pool, *, targets: TargetSpec = (), calibration: float = 0.9
         queues = _Queues(by_group(cells.labels[merit.order]), starts, np.zeros(len(shares), np.int64))
         for first in range(0, pool.k, places):
             if first and pool.deadline.passed:
-                raise OutOfTimeError("time ran out before the list was full. Raise --time-limit.")
+                raise OutOfTimeError(f"time ran out before the list was full. Raise {option('time_limit')}.")
             _extend(ranks[: first + places], first, queues, merit.scaled, wanted, float(calibration))
         return merit.order[ranks]
 
-    return pool.chosen_by(choose).telling(shares=named_shares(pool, shares))
+    return pool.chosen_by(choose)._replace(shares=named_shares(pool, shares))
 
 
 @kernel(steps=lambda ranks, first, queues, *_: 10 * (len(ranks) - first) * len(queues.taken))

@@ -10,21 +10,24 @@ from consensus.core.errors import InfeasibleError
 from consensus.core.jit import kernel
 from consensus.core.notes import counted, figure
 from consensus.core.numbers import Ints, exact_type
-from consensus.groups.partition import members_of
+from consensus.core.options import option
+from consensus.core.partition import members_of
+from consensus.request.shortlist import ShortlistSettings
 from consensus.shortlisting.pool import Choice, Pool
-from consensus.shortlisting.targets import TargetSpec, cell_shares, named_shares
+from consensus.shortlisting.targets import cell_shares, named_shares
 
 _NEVER = 2**62
 
 
-def detconstsort(pool: Pool, *, targets: TargetSpec = ()) -> Choice:
+def detconstsort(pool: Pool, settings: ShortlistSettings) -> Choice:
     """Every top p holds at least ⌊p·share⌋ of each cell, and is otherwise sorted as far as that allows."""
-    cells, shares = pool.protected.cells, cell_shares(pool, targets)
+    cells, shares = pool.protected.cells, cell_shares(pool, settings.targets)
     for name, size, share in zip(cells.names, cells.sizes.tolist(), shares, strict=True):
         if (needed := math.floor(share * pool.k)) > size:
             raise InfeasibleError(
                 f"no shortlist of {pool.k:,} meets the targets: {name} has {counted(size, 'candidate')}, "
-                f"and {figure(100 * share, 2)}% is {counted(needed, 'place')}. Lower its target, or -k.",
+                f"and {figure(100 * share, 2)}% is {counted(needed, 'place')}. "
+                f"Lower its target, or {option('k')}.",
                 conflict=(name,),
             )
 
@@ -38,7 +41,7 @@ def detconstsort(pool: Pool, *, targets: TargetSpec = ()) -> Choice:
         _move_up(ranks, deadlines)
         return merit.order.take(ranks)
 
-    return pool.chosen_by(choose).telling(shares=named_shares(pool, shares))
+    return pool.chosen_by(choose)._replace(shares=named_shares(pool, shares))
 
 
 def _deadlines(members: int, share: Fraction) -> Ints:

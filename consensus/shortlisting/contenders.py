@@ -8,7 +8,7 @@ import numpy as np
 
 from consensus.auditing.merit import Merit, discounts
 from consensus.core.numbers import Flags, Floats, Ints
-from consensus.groups.partition import members_of, turns
+from consensus.core.partition import members_of, turns
 from consensus.shortlisting.bounds import Bounds, kinds_of, lawful
 
 _BLOCK = 512  # candidates who are compared at once

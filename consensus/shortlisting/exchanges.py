@@ -7,7 +7,7 @@ import numpy as np
 
 from consensus.core.deadline import Deadline
 from consensus.core.numbers import Ints
-from consensus.groups.partition import crossed, turns
+from consensus.core.partition import crossed, turns
 from consensus.shortlisting.contenders import Contenders
 
 _FAVOURED, _UNFAVOURED = 1, -1

@@ -6,7 +6,7 @@ to bring in is a sort by score less price.
 """
 
 from fractions import Fraction
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,12 +14,14 @@ from consensus.auditing.merit import Merit, discounts
 from consensus.core.errors import InfeasibleError, InputError, OutOfTimeError
 from consensus.core.notes import figure, listed
 from consensus.core.numbers import Floats, Ints
+from consensus.core.options import option
+from consensus.core.partition import turns
 from consensus.core.progress import Progress, report
-from consensus.groups.partition import turns
+from consensus.request.shortlist import Exposure, ShortlistSettings
+from consensus.results import Proof
 from consensus.results.shortlist import Lottery, drawn
 from consensus.shortlisting.pool import Choice, Pool
 
-Exposure: TypeAlias = Literal["equal", "merit"]
 _TOLERANCE = 1e-9  # of all the exposure there is
 _MOST_GROUPS = 500
 
@@ -32,13 +34,13 @@ class _Mixture(NamedTuple):
     gap: float
 
 
-def fair_exposure(pool: Pool, *, exposure: Exposure = "equal", seed: int | str = 0) -> Choice:
+def fair_exposure(pool: Pool, settings: ShortlistSettings) -> Choice:
     """The lottery of best expected DCG that gives each cell the same mean exposure, or the same per score."""
     cells, worth = pool.protected.cells, discounts(pool.k)
-    due = _due(pool, exposure, worth)
+    due = _due(pool, settings.exposure, worth)
 
     def draw(merit: Merit, mixture: _Mixture) -> Ints:
-        return merit.order[mixture.rankings[drawn(tuple(mixture.chances.tolist()), seed)]]
+        return merit.order[mixture.rankings[drawn(tuple(mixture.chances.tolist()), settings.seed)]]
 
     mixture = _best_mixture(pool, pool.merit, due)
     orders, chances = [pool.merit.order[ranks] for ranks in mixture.rankings], mixture.chances
@@ -49,14 +51,13 @@ def fair_exposure(pool: Pool, *, exposure: Exposure = "equal", seed: int | str =
         tuple(chances.tolist()),
         dict(zip(cells.names, expected.tolist(), strict=True)),
     )
+    slack = mixture.gap * float(np.ptp(pool.merit.scores) * worth.sum())
     choice = pool.with_rival(
         draw(pool.merit, mixture), lambda merit: draw(merit, _best_mixture(pool, merit, due))
     )
-    return choice.telling(
-        status="bounded" if mixture.gap else "optimal",
-        utility=utility,
+    return choice._replace(
+        proof=Proof(Fraction(utility), Fraction(utility + slack), not mixture.gap),
         objective="expected-dcg",
-        bound=Fraction(utility + mixture.gap * float(np.ptp(pool.merit.scores) * worth.sum())),
         lottery=lottery,
     )
 
@@ -64,10 +65,8 @@ def fair_exposure(pool: Pool, *, exposure: Exposure = "equal", seed: int | str =
 def _due(pool: Pool, exposure: Exposure, worth: Floats) -> Floats:
     """Each cell's share of all exposure, if some lottery can give it."""
     cells = pool.protected.cells
-    if exposure not in ("equal", "merit"):
-        raise InputError(f"there is no exposure '{exposure}'", "Choose 'equal' or 'merit'.")
     if len(cells.names) > _MOST_GROUPS:
-        raise InputError(f"there are {len(cells.names):,} groups", f"--protect at most {_MOST_GROUPS}.")
+        raise InputError(f"there are {len(cells.names):,} groups", f"Protect at most {_MOST_GROUPS}.")
     claims = cells.sizes.astype(float)
     if exposure == "merit":
         pool.require_no_negative_score("exposure by merit")
@@ -83,7 +82,8 @@ def _due(pool: Pool, exposure: Exposure, worth: Floats) -> Floats:
         raise InfeasibleError(
             f"no lottery gives exposure in proportion to merit: {listed(groups)} would need "
             f"{figure(Fraction(100 * owed[last]), 1)}% of it, and the first places would give "
-            f"{figure(Fraction(100 * most[last]), 1)}%. Lower -k, or use --exposure equal.",
+            f"{figure(Fraction(100 * most[last]), 1)}%. "
+            f"Lower {option('k')}, or use {option('exposure', 'equal')}.",
             conflict=groups,
         )
     return due
@@ -114,7 +114,7 @@ def _best_mixture(pool: Pool, merit: Merit, due: Floats) -> _Mixture:
         utilities[leaving], rankings[leaving] = scores[ranking] @ worth, contenders[ranking]
     real = sorted((slot for slot in rankings if chances[slot] > _TOLERANCE), key=lambda slot: -chances[slot])
     if chances[real].sum() < 1 - 10 * groups * _TOLERANCE:
-        raise OutOfTimeError("time ran out before exposure was balanced. Raise --time-limit.")
+        raise OutOfTimeError(f"time ran out before exposure was balanced. Raise {option('time_limit')}.")
     return _Mixture(
         [rankings[slot] for slot in real], chances[real] / chances[real].sum(), gap * (gap > _TOLERANCE)
     )

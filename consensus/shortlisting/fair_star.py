@@ -8,11 +8,13 @@ from consensus.core.deadline import Deadline
 from consensus.core.errors import InputError, OutOfTimeError
 from consensus.core.jit import kernel
 from consensus.core.numbers import Floats, Ints
+from consensus.core.options import option
+from consensus.request.shortlist import ShortlistSettings
 from consensus.results.shortlist import BinomialTest
 from consensus.shortlisting.bounds import Bounds
 from consensus.shortlisting.pool import Choice, Pool
 from consensus.shortlisting.quotas import best_within
-from consensus.shortlisting.targets import TargetSpec, parsed_targets
+from consensus.shortlisting.targets import resolved
 
 _AS_GOOD = 1e-12  # probabilities that agree this closely are equal but for rounding
 _PRECISION = 1e-9  # of the adjusted significance, relative
@@ -20,11 +22,14 @@ _NEGLIGIBLE = 1e-22
 _SLICE = 8192  # prefixes
 
 
-def fair_star(pool: Pool, *, targets: TargetSpec = (), alpha: float = 0.1) -> Choice:
+def fair_star(pool: Pool, settings: ShortlistSettings) -> Choice:
     """The best list that passes all k binomial tests for the one group in `targets`."""
-    if len(given := parsed_targets(targets)) != 1:
-        raise InputError("fair-star protects one group", "Name it once, as in --target 'gender=F: 40%'.")
-    name, members, share = given[0].resolved(pool.profile)
+    given, alpha = settings.named_targets, settings.alpha
+    if len(given) != 1:
+        raise InputError(
+            "fair-star protects one group", f"Name it once, as in {option('targets', 'gender=F: 40%')}."
+        )
+    name, members, share = resolved(given[0], pool.profile)
     if not (0 < alpha < 1 and 0 < share < 1):
         problem = f"the significance is {alpha:g} and the share {float(share):g}"
         raise InputError(problem, "Give both between 0 and 1.")
@@ -32,7 +37,7 @@ def fair_star(pool: Pool, *, targets: TargetSpec = (), alpha: float = 0.1) -> Ch
     least, lengths = minimums(pool.k, float(share), adjusted), np.arange(1, pool.k + 1)
     bounds = Bounds(given[0].text, [name], (~members).astype(np.int64), lengths, least)
     test = BinomialTest(name, alpha, adjusted, failing, tuple(least.tolist()))
-    return best_within(pool, [bounds], by_place=True).telling(fair_star=test, shares={name: float(share)})
+    return best_within(pool, [bounds], by_place=True)._replace(fair_star=test, shares={name: float(share)})
 
 
 def minimums(places: int, share: float, alpha: float) -> Ints:
@@ -75,7 +80,7 @@ def fail_probability(least: Ints, share: float, deadline: Deadline) -> float:
     for first in range(0, len(least), _SLICE):
         if first and deadline.passed:
             raise OutOfTimeError(
-                "time ran out while the significance was being adjusted. Raise --time-limit."
+                f"time ran out while the significance was being adjusted. Raise {option('time_limit')}."
             )
         failed += _draw(least[first : first + _SLICE], share, chances, counts)
     return failed

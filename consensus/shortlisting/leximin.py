@@ -1,7 +1,5 @@
 """Leximin in-group fairness under quotas (Yang, Gkatzelis and Stoyanovich, IJCAI 2019)."""
 
-from typing import Literal, TypeAlias
-
 import numpy as np
 
 from consensus.auditing.in_group import Members
@@ -9,41 +7,45 @@ from consensus.core.deadline import Deadline
 from consensus.core.errors import InputError
 from consensus.core.notes import Note
 from consensus.core.numbers import Floats, Ints
+from consensus.core.options import option
 from consensus.core.progress import Progress, report
-from consensus.shortlisting.bounds import ListQuotas, bounds_of, parsed_quotas
+from consensus.request.shortlist import ShortlistSettings
+from consensus.shortlisting.bounds import bounds_of
 from consensus.shortlisting.boxes import Boxes
 from consensus.shortlisting.pool import Choice, Pool
 from consensus.shortlisting.quotas import within_quotas
 
-Igf: TypeAlias = Literal["ratio", "aggregated"]
 _MEASURES = {"ratio": Members.ratio, "aggregated": Members.aggregated}
 _MOST_GROUPS = 200
 
 
-def leximin(pool: Pool, *, quotas: ListQuotas = (), igf: Igf = "ratio") -> Choice:
+def leximin(pool: Pool, settings: ShortlistSettings) -> Choice:
     """The lawful selection that is fairest inside the worst-off group, then the next; then the best."""
-    if igf not in _MEASURES:
-        raise InputError(f"there is no IGF measure '{igf}'", "Choose 'ratio' or 'aggregated'.")
     if len(pool.protected.cells.names) > _MOST_GROUPS:
-        raise InputError(f"leximin takes at most {_MOST_GROUPS} cells", "Choose attributes with --protect.")
+        raise InputError(
+            f"leximin takes at most {_MOST_GROUPS} cells", f"Choose attributes with {option('protect')}."
+        )
     pool.require_no_negative_score("in-group fairness")
-    bounds = bounds_of(pool, parsed_quotas(quotas), False, "inward")[0]
+    bounds = bounds_of(pool, settings)[0]
     if any(each.chances is not None or each.lengths[0] < pool.k for each in bounds):
-        raise InputError("leximin takes quotas on all k places and on known groups", "Use --rule quotas.")
-    start, boxes = within_quotas(pool, quotas=quotas), Boxes(pool, bounds, _MEASURES[igf])
+        raise InputError(
+            "leximin takes quotas on all k places and on known groups", f"Use {option('rule', 'quotas')}."
+        )
+    start, boxes = within_quotas(pool, settings), Boxes(pool, bounds, _MEASURES[settings.igf])
     record = _Record(boxes, boxes.counts(start.order))
     _climb(boxes, record, pool.deadline)
     bound = _search(boxes, record, pool.deadline)
 
-    order, notes = boxes.selection(record.counts, pool.merit), start.details["remarks"]
+    order, notes = boxes.selection(record.counts, pool.merit), start.notes
     choice = pool.with_rival(order, lambda merit: boxes.selection(record.counts, merit))
     if record.rival is not None:
         choice = choice._replace(rival=boxes.selection(record.rival, pool.merit))
     if bound is not None:
         notes += (Note("igf-bound", f"No selection gives its worst-off group more than {bound:.4f}."),)
-    return choice._replace(settled=bound is None).telling(
-        status="optimal" if bound is None else "bounded",
-        remarks=notes,
+    return choice._replace(
+        settled=bound is None,
+        finished=bound is None,
+        notes=notes,
         quotas=tuple(group for each in bounds for group in each.report(order)),
     )
 

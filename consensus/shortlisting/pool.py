@@ -3,28 +3,38 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from consensus.auditing.merit import Merit
 from consensus.core.deadline import Deadline
 from consensus.core.errors import InputError, OutOfTimeError
+from consensus.core.notes import Note
 from consensus.core.numbers import Ints
+from consensus.core.options import option
 from consensus.groups.cells import Protected
 from consensus.profile import Input
+from consensus.request import Quota
+from consensus.request.shortlist import ShortlistSettings
+from consensus.results import Proof
+from consensus.results.shortlist import BinomialTest, GroupPlaces, Lottery, Objective
 
 
 class Choice(NamedTuple):
-    """The shortlist, and a `rival` that is as good, if one is known. `details` are fields of the result."""
+    """The shortlist, and a `rival` that is as good, if one is known. The rest is as in `Shortlist`."""
 
     order: Ints
     rival: Ints | None = None
     settled: bool = True  # if there is no rival, whether that is certain
-    details: Mapping[str, Any] = {}
-
-    def telling(self, **details: object) -> "Choice":
-        return self._replace(details={**self.details, **details})
+    finished: bool | None = None  # whether a search that has no one score ran to its end
+    proof: Proof | None = None
+    objective: Objective | None = None
+    quotas: tuple[GroupPlaces, ...] = ()
+    shares: Mapping[str, float] | None = None
+    fair_star: BinomialTest | None = None
+    lottery: Lottery | None = None
+    notes: tuple[Note, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,13 +45,17 @@ class Pool:
     merit: Merit
     k: int
     protect: Sequence[str]
+    quotas: Sequence[Quota]
     probabilities: Mapping[str, Ints]
     deadline: Deadline
 
     @cached_property
     def protected(self) -> Protected:
         if not self.profile.attributes:
-            remedy = "Name a column with --protect, or give --quota. --rule plain takes the best by score."
+            remedy = (
+                f"Name a column with {option('protect')}, or give {option('quotas')}. "
+                f"{option('rule', 'plain')} takes the best by score."
+            )
             raise InputError("the candidates have no attributes to be fair to", remedy)
         return Protected.of(self.profile, self.protect or None)
 
@@ -65,6 +79,6 @@ class Pool:
         return self.with_rival(choose(self.merit), choose)
 
 
-def plain(pool: Pool) -> Choice:
+def plain(pool: Pool, settings: ShortlistSettings) -> Choice:
     """The k highest scores."""
     return pool.chosen_by(lambda merit: merit.order[: pool.k])

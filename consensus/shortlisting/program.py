@@ -15,6 +15,7 @@ import pulp
 from consensus.core.deadline import Deadline
 from consensus.core.errors import OutOfTimeError
 from consensus.core.numbers import Floats, Ints
+from consensus.core.options import option
 from consensus.core.solver import optimise
 from consensus.shortlisting.contenders import Contenders, Region
 
@@ -121,5 +122,5 @@ def _sum(terms: Iterable[tuple[Any, float]]) -> Any:
 def _check_time(deadline: Deadline) -> None:
     if deadline.passed:
         raise OutOfTimeError(
-            "time ran out before the quotas were met or proven impossible. Raise --time-limit."
+            f"time ran out before the quotas were met or proven impossible. Raise {option('time_limit')}."
         )

@@ -9,28 +9,32 @@ import numpy as np
 from consensus.auditing.merit import discounts
 from consensus.core.errors import InfeasibleError, InputError
 from consensus.core.notes import quoted
+from consensus.core.options import option
 from consensus.groups.system import minimal
-from consensus.shortlisting.bounds import Bounds, ListQuotas, Rounding, bounds_of, lawful, parsed_quotas
+from consensus.request.shortlist import ShortlistSettings
+from consensus.results import Proof
+from consensus.shortlisting.bounds import Bounds, bounds_of, lawful
 from consensus.shortlisting.contenders import Contenders
 from consensus.shortlisting.exchanges import with_ties_broken
 from consensus.shortlisting.pool import Choice, Pool
 from consensus.shortlisting.scheduling import scheduled
 
 
-def within_quotas(
-    pool: Pool, *, quotas: ListQuotas = (), every_prefix: bool = False, rounding: Rounding = "inward"
-) -> Choice:
+def within_quotas(pool: Pool, settings: ShortlistSettings) -> Choice:
     """The lawful list of greatest total score or, if a quota binds a shorter prefix, of greatest DCG."""
-    if not (given := parsed_quotas(quotas)):
-        raise InputError("there is no quota to meet", "Give one such as --quota 'gender=F >= 40%'.")
-    bounds, notes = bounds_of(pool, given, every_prefix, rounding)
+    if not pool.quotas:
+        raise InputError(
+            "there is no quota to meet", f"Give one such as {option('quotas', 'gender=F >= 40%')}."
+        )
+    bounds, notes = bounds_of(pool, settings)
     by_place = any(each.lengths[0] < pool.k for each in bounds)
     try:
-        return best_within(pool, bounds, by_place=by_place).telling(remarks=notes)
+        return best_within(pool, bounds, by_place=by_place)._replace(notes=notes)
     except InfeasibleError as error:
-        if not every_prefix or rounding == "outward":
+        if not settings.every_prefix or settings.rounding == "outward":
             raise
-        hint = "Shares round inward even in the shortest prefixes, unless you say --rounding outward."
+        outward = option("rounding", "outward")
+        hint = f"Shares round inward even in the shortest prefixes, unless you say {outward}."
         raise InfeasibleError(f"{error} {hint}", conflict=error.conflict) from None
 
 
@@ -42,11 +46,9 @@ def best_within(pool: Pool, bounds: Sequence[Bounds], *, by_place: bool) -> Choi
     assert lawful(bounds, choice.order), "an unlawful list must never be returned"
     points = pool.merit.points[pool.merit.ranks[choice.order]]
     value = float((points * discounts(pool.k) if by_place else points).sum())
-    return choice.telling(
-        status="bounded" if gap else "optimal",
-        utility=value / pool.merit.unit,
+    return choice._replace(
+        proof=Proof(Fraction(value / pool.merit.unit), Fraction((value + gap) / pool.merit.unit), not gap),
         objective="dcg" if by_place else "total",
-        bound=Fraction((value + gap) / pool.merit.unit),
         quotas=tuple(group for each in bounds for group in each.report(choice.order)),
     )
 
@@ -87,6 +89,6 @@ def _refuse(pool: Pool, conflict: Sequence[Bounds], reason: str = "") -> NoRetur
     texts = tuple(each.quota for each in conflict)
     why, remedy = (" together", "one of them") if texts[1:] else (reason and f": {reason}", "it")
     raise InfeasibleError(
-        f"no shortlist of {pool.k:,} meets {quoted(texts)}{why}. Relax {remedy}, or change -k.",
+        f"no shortlist of {pool.k:,} meets {quoted(texts)}{why}. Relax {remedy}, or change {option('k')}.",
         conflict=texts,
     )

@@ -11,7 +11,7 @@ import numpy as np
 from consensus.auditing.merit import Merit
 from consensus.core.jit import kernel
 from consensus.core.numbers import Ints
-from consensus.groups.partition import members_of
+from consensus.core.partition import members_of
 from consensus.shortlisting.bounds import Bounds, kinds_of, lawful
 
 

@@ -3,12 +3,14 @@
 import dataclasses
 import math
 from collections.abc import Mapping, Sequence
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
 from consensus.core.errors import InputError
 from consensus.core.names import folded, suggestion
 from consensus.core.numbers import Ints
+from consensus.core.options import option
 from consensus.formats.options import Kind
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
 from consensus.profile.ballots import Cast
@@ -17,6 +19,15 @@ from consensus.study.models import MODELS, Model, approval_sizes
 
 _MOST_CANDIDATES = 10**6
 _MOST_CELLS = 10**9  # voters × candidates, which take about 10 bytes each on the way
+
+
+class ModelKeywords(TypedDict, total=False):
+    phi: float
+    alpha: float
+    dimensions: int
+    parties: int
+    noise: float
+    reach: float
 
 
 def generate(
@@ -30,12 +41,21 @@ def generate(
     attributes: Mapping[str, Sequence[str]] | None = None,
     bias: float = 0.0,
     seed: int = 0,
-    **parameter: float,
+    **parameter: Unpack[ModelKeywords],
 ) -> Profile:
     """An election over the candidates C1, C2, …, which the same arguments always give again.
 
-    `length` is how many each voter ranks or approves. The values of the `attributes` are dealt out evenly.
-    With `bias` 0 the voters are blind to them, and with 1 they prefer each value to those after it.
+    Args:
+        model: How the voters behave, such as "impartial", "mallows", "urn" or "euclidean".
+        voters: How many vote.
+        candidates: How many stand.
+        ballots: "ranked" or "approval".
+        length: How many candidates each voter ranks or approves.
+        seats: The seats to record.
+        attributes: Each attribute's values, which are dealt out evenly.
+        bias: With 0 the voters are blind to the attributes. With 1 they prefer each value to those after it.
+        seed: The seed of the draws.
+        **parameter: The model's own: `phi`, `alpha`, `dimensions`, `parties`, `noise` or `reach`.
 
     >>> generate("mallows", voters=5, candidates=3, phi=0).listed()
     [(5, [['C1'], ['C2'], ['C3']])]
@@ -47,9 +67,9 @@ def generate(
     _check_range("bias", bias, 0, 1)
     _check_range("seed", seed, 0, math.inf)
     if bias and not attributes:
-        raise InputError("a bias needs an attribute", "Give one such as --attribute gender=M,F.")
+        raise InputError("a bias needs an attribute", f"Give one, with {option('attributes')}.")
     if length is not None and not chosen.ranks:
-        raise InputError(f"{name} ballots have lengths of their own", "Leave out --length.")
+        raise InputError(f"{name} ballots have lengths of their own", f"Leave out {option('length')}.")
     setting = _setting(name, chosen, parameter, candidates)
 
     random = np.random.default_rng(seed)
@@ -87,11 +107,11 @@ def _model(typed: str, ballots: str) -> tuple[str, Model]:
     if name not in MODELS:
         raise InputError(f"there is no model '{typed}'", suggestion(typed, MODELS))
     if ballots != "approval" and not (ballots == "ranked" and MODELS[name].ranks):
-        raise InputError(f"{name} gives no {ballots} ballots", "Ask for --ballots approval.")
+        raise InputError(f"{name} gives no {ballots} ballots", f"Ask for {option('ballots', 'approval')}.")
     return name, MODELS[name]
 
 
-def _setting(name: str, model: Model, given: Mapping[str, float], size: int) -> dict[str, float]:
+def _setting(name: str, model: Model, given: Mapping[str, Any], size: int) -> dict[str, float]:
     if unknown := [key for key in given if key != model.parameter]:
         raise InputError(f"{name} has no parameter '{unknown[0]}'", f"It takes {model.parameter or 'none'}.")
     if model.parameter is None:
@@ -105,7 +125,7 @@ def _setting(name: str, model: Model, given: Mapping[str, float], size: int) -> 
 def _check_range(name: str, value: float, least: float, most: float) -> None:
     if not least <= value <= most:
         span = f"{least:,} or more" if most == math.inf else f"from {least:,} to {most:,.0f}"
-        raise InputError(f"--{name} cannot be {value:,}", f"Give a number {span}.")
+        raise InputError(f"{option(name)} cannot be {value:,}", f"Give a number {span}.")
 
 
 def _dealt(attributes: Mapping[str, Sequence[str]], size: int) -> dict[str, Ints]:

@@ -14,13 +14,14 @@ from consensus.core.errors import InputError
 from consensus.core.names import Names
 from consensus.formats.csv_cells import as_cell, text_in
 from consensus.formats.writing import replace_file
+from consensus.request.parity import ParityLimits
 from consensus.results.comparisons import Row
 from consensus.study.rows import NAME_COLUMNS, TEXT_COLUMNS
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _JSON_OPENING = b'{"file": '
 _scalar = functools.lru_cache(256)(json.loads)  # most cells repeat
-_ELSEWHERE = "Choose another --out. This file is left as it is."
+_ELSEWHERE = "Name another file to write to. This file is left as it is."
 
 
 class Log:
@@ -102,7 +103,7 @@ class Log:
         if self._as_json and first.endswith(b"}"):  # whole but for its line end, so it may be anyone's
             self._row(first, 1)
         for row in self:
-            if row["options"] != self._options:
+            if _asked(row["options"]) != _asked(self._options):
                 problem = f"its rows were made with {row['options']}, and this run has {self._options}"
                 raise InputError(problem, _ELSEWHERE, self.path)
         self._file.seek(0)
@@ -130,6 +131,23 @@ class Log:
         return InputError(
             "these are not the unedited rows of a study with the same axioms", _ELSEWHERE, self.path, line
         )
+
+
+def version_of(row: Row) -> str:
+    """The release that counted a row."""
+    return str(_scalar(row["options"]).get("version"))
+
+
+@functools.lru_cache(16)
+def _asked(options: object) -> object:
+    """A row's options without the version, since a later release goes on with an earlier one's table."""
+    try:
+        asked = {key: value for key, value in json.loads(str(options)).items() if key != "version"}
+    except (ValueError, AttributeError):
+        return options
+    if "parity" in asked:  # one limit can be written in several ways
+        asked["parity"] = ParityLimits.parse(asked["parity"])
+    return asked
 
 
 def _csv_line(values: Iterable[object]) -> bytes:

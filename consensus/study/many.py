@@ -5,21 +5,23 @@ import functools
 import json
 import math
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 from consensus.core.errors import InputError
+from consensus.core.notes import Note, counted
 from consensus.core.progress import Progress, report
 from consensus.core.version import __version__
 from consensus.formats.source import FilePath, digest
 from consensus.results.comparisons import Row, Study
 from consensus.study import rows
 from consensus.study.folders import gathered
-from consensus.study.log import Log
+from consensus.study.log import Log, version_of
 from consensus.study.parcels import Parcel, packed, unpacked
-from consensus.study.plan import Plan
+from consensus.study.plan import Plan, PlanKeywords, Rules
 from consensus.study.workers import finished
 
 
@@ -34,27 +36,36 @@ class _Job(NamedTuple):
 
 def compare_files(
     paths: FilePath | Iterable[FilePath],
-    rules: str | Iterable[str] = (),
+    rules: Rules = (),
     *,
     out: FilePath | None = None,
     reading: Mapping[str, Any] | None = None,
     skip: Iterable[FilePath] = (),
     executor: Executor | None = None,
-    **options: Any,
+    **options: Unpack[PlanKeywords],
 ) -> Study:
     """A row for each rule on each file, or each file under a folder. A bad file or a time-out is a row too.
 
-    With `out`, rows are appended to that .csv or .jsonl file and not held in memory. A rerun keeps those
-    that still stand and counts the rest. `reading` holds options for `read`, `skip` names files to leave
-    out, and the other options are those of `compare`.
+    Args:
+        paths: Files, or folders of them.
+        rules: As for `compare`.
+        out: A .csv or .jsonl file to append the rows to, in place of holding them in memory. A rerun keeps
+            those that still stand, and counts the rest.
+        reading: Options for `read`.
+        skip: Files to leave out.
+        executor: Where to count, such as `workers(4)`; by default, in this process.
+        **options: As for `compare`.
+
+    >>> [row["committee"] for row in compare_files("elections/club.blt", "stv").rows]
+    [['Ash', 'Cedar', 'Fir']]
     """
     plan, packages = Plan.of(rules, **options), packed(reading or {})
     skip = [*skip, *(value.name for value in packages.values() if isinstance(value, Parcel))]
     paths = [paths] if isinstance(paths, str | os.PathLike) else paths
     files, notes = gathered(paths, skip if out is None else [*skip, out])
-    plan = _suiting_the_first(plan, files, packages) if plan.is_open else plan
-    limit = None if plan.time_limit == math.inf else plan.time_limit
-    blank = dict.fromkeys(rows.columns(plan.axioms)) | {
+    plan = _suiting_the_first(plan, files, packages) if plan.all_rules or plan.all_axioms else plan
+    limit = None if plan.limits.time_limit == math.inf else plan.limits.time_limit
+    blank = dict.fromkeys(rows.columns(plan.axiom_names)) | {
         "time_limit": limit,
         "options": _stamp(plan, packages),
     }
@@ -62,8 +73,8 @@ def compare_files(
     study = functools.partial(
         Study,
         files=len(files),
-        rules=plan.rules,
-        axioms=plan.axioms,
+        entries=plan.rules,
+        axioms=plan.axiom_names,
         options={"time_limit": limit, **plan.options},
         notes=notes,
     )
@@ -73,11 +84,14 @@ def compare_files(
             rows=sorted((row for some in count({}) for row in some), key=lambda row: turn[row["file"]])
         )
     with Log(os.fspath(out), tuple(blank), str(blank["options"])) as log:
-        own = _OwnRows(log, {os.path.abspath(rows.file_cell(path)): path for path in files}, plan.rules)
+        own = _OwnRows(log, {os.path.abspath(rows.file_cell(path)): path for path in files}, plan.rule_names)
         done = _standing(own, plan)
+        earlier = _earlier_versions(own)
         for some in count(done):
             log.append(some)
-    return study(rows=own, out=log.path, kept=sum(mask.bit_count() for mask in done.values()))
+    return study(
+        rows=own, notes=(*notes, *earlier), out=log.path, kept=sum(mask.bit_count() for mask in done.values())
+    )
 
 
 @dataclass(frozen=True)
@@ -106,15 +120,30 @@ def _standing(own: _OwnRows, plan: Plan) -> dict[str, int]:
         path = own.path_of(row)
         if path is None or checksum(path) is None:  # a file that is out of reach keeps its rows
             return False
-        return checksum(path) != row["sha256"] or rows.worth_repeating(row, plan.axioms, plan.time_limit)
+        return checksum(path) != row["sha256"] or rows.worth_repeating(
+            row, plan.axiom_names, plan.limits.time_limit
+        )
 
     if any(map(is_stale, own)):
         own.log.drop(is_stale)
     done: dict[str, int] = {}
     for row in own:
         path = own.paths[os.path.abspath(row["file"])]
-        done[path] = done.get(path, 0) | 1 << plan.rules.index(row["rule"])
+        done[path] = done.get(path, 0) | 1 << own.rules.index(row["rule"])
     return done
+
+
+def _earlier_versions(own: _OwnRows) -> tuple[Note, ...]:
+    """A later release may have mended a rule, so say which rows an earlier one counted."""
+    versions = Counter(version_of(row) for row in own)
+    return tuple(
+        Note(
+            "earlier-version",
+            f"Version {version} counted {counted(count, 'row')} that are kept as they were.",
+        )
+        for version, count in versions.items()
+        if version != __version__
+    )
 
 
 def _count(
@@ -135,7 +164,9 @@ def _count(
     ends = finished(executor, _rows, map(job, waiting))
     for number, (ended, future) in enumerate(ends, len(files) - len(waiting) + 1):
         error = future.exception()
-        found = [rows.of_error(error) | {"rule": r} for r in ended.plan.rules] if error else future.result()
+        found = (
+            [rows.of_error(error) | {"rule": r} for r in ended.plan.rule_names] if error else future.result()
+        )
         origin = {"file": rows.file_cell(ended.path), "sha256": _checksum(ended.ballots)}
         yield [blank | origin | row for row in found]
         report(Progress(f"Counted {number:,} of {len(files):,} files"))

@@ -1,42 +1,68 @@
 """The rules and options of a comparison, and their outcomes on one election."""
 
 import dataclasses
-import inspect
 import re
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias, Unpack
 
-from consensus import run
 from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
 from consensus.core.errors import ConsensusError, InputError
 from consensus.core.names import Names, folded, many
+from consensus.core.options import option
 from consensus.core.ties import TieBreak
-from consensus.groups import QuotaSpec
-from consensus.groups.quota import parsed
-from consensus.parity.limits import ParitySpec
 from consensus.profile import Profile
+from consensus.request import Constraints, Entry, Limits, QuotaSpec, Request, RuleSettings, TiePolicy
+from consensus.request.parity import ParitySpec
+from consensus.request.settings import SettingKeywords
 from consensus.results import Committee, Ranking, Verdict
 from consensus.results.comparisons import Trial
-from consensus.run.catalog import AXIOMS, RANKING_RULES, RULES, Entry, look_up
+from consensus.run.asking import RuleSpec, entry_of
+from consensus.run.catalog import AXIOMS, RANKING_RULES, RULES, look_up
+from consensus.run.committees import run_election
+from consensus.run.rankings import run_ranking
+from consensus.run.testers import verdicts
 
-_ALL = "all"
+Rules: TypeAlias = RuleSpec | Iterable[RuleSpec]
+
+
+class PlanKeywords(SettingKeywords, total=False):
+    """The options of a comparison. They mean what they do in `elect` and `rank`."""
+
+    axioms: str | Iterable[str]
+    seats: int | None
+    quotas: QuotaSpec
+    sitting: str | Iterable[str]
+    parity: ParitySpec | None
+    protect: str | Iterable[str] | None
+    tie_break: TieBreak
+    all_tied: bool
+    time_limit: float | None
+    gap: float
 
 
 @dataclass(frozen=True)
 class Plan:
-    rules: Names
-    axioms: Names
-    electing: Mapping[str, Any]
-    ranking: Mapping[str, Any]
-    common: Mapping[str, Any]
-    time_limit: float | None
+    """A request for each of several rules, which differ in nothing else.
+
+    `all_rules` and `all_axioms` ask for every one that suits the ballots, until `suiting` spells them out.
+    Each rule gets those of the `settings` that it takes.
+    """
+
+    rules: tuple[Entry, ...]
+    axioms: tuple[Entry, ...]
+    settings: Mapping[str, object]
+    constraints: Constraints
+    ties: TiePolicy
+    limits: Limits
+    all_rules: bool = False
+    all_axioms: bool = False
 
     @classmethod
     def of(
         cls,
-        rules: str | Iterable[str] = (),
+        rules: Rules = (),
         *,
         axioms: str | Iterable[str] = (),
         seats: int | None = None,
@@ -45,64 +71,65 @@ class Plan:
         parity: ParitySpec | None = None,
         protect: str | Iterable[str] | None = None,
         tie_break: TieBreak = "order",
-        gap: float = 0.0,
-        time_limit: float | None = DEFAULT_TIME_LIMIT,
         all_tied: bool = False,
-        strength: str | None = None,
+        time_limit: float | None = DEFAULT_TIME_LIMIT,
+        gap: float = 0.0,
+        **settings: Unpack[SettingKeywords],
     ) -> "Plan":
         """A slip is caught here, and not once for each file."""
-        Deadline(time_limit, gap)
         if seats is not None and seats < 1:
-            raise InputError(f"cannot elect {seats}", "Give a number of seats (-k) of 1 or more.")
-        asked = _named(axioms, AXIOMS, "axiom")
-        order = [*AXIOMS, _ALL]  # so that the columns do not depend on the order of typing
-        plan = cls(
-            _named(rules, RULES, "rule") or (_ALL,),
-            tuple(sorted(asked, key=lambda name: (order.index(_stem(name)), name))),
-            _given(seats=seats, quotas=list(map(str, parsed(quotas))), sitting=many(sitting)),
-            _given(parity=parity, protect=many(protect or ())),
-            _given(
-                tie_break=None if tie_break == "order" else tie_break,
-                gap=gap or None,
-                all_tied=all_tied or None,
-                strength=strength,
-            ),
-            time_limit,
-        )
-        if plan.ranking and (
-            plan.electing or plan.axioms or set(map(_stem, plan.rules)) - {*RANKING_RULES, _ALL}
-        ):
             raise InputError(
-                "--parity and --protect are for rankings",
-                "Leave out seats, quotas, axioms and committee rules.",
+                f"cannot elect {seats}", f"Give a number of seats ({option('seats')}) of 1 or more."
             )
-        if strength and not {"schulze", _ALL} & set(plan.rules):
-            raise InputError("--strength is for schulze", "Add that rule, or leave this out.")
+        given_rules = split_rules(rules)
+        given_axioms = [str(name) for name in split_rules(many(axioms))]
+        plan = cls(
+            _each_once(entry_of(rule) for rule in given_rules if not _is_all(rule)),
+            _in_catalog_order(
+                look_up(name, AXIOMS.values(), "axiom") for name in given_axioms if not _is_all(name)
+            ),
+            {key: value for key, value in settings.items() if value is not None},
+            Constraints.of(seats, quotas=quotas, sitting=sitting, parity=parity, protect=protect),
+            TiePolicy(tie_break, all_tied),
+            Limits(time_limit, gap),
+            all_rules=not given_rules or any(map(_is_all, given_rules)),
+            all_axioms=any(map(_is_all, given_axioms)),
+        )
+        plan._check()
         return plan
 
     @property
-    def options(self) -> dict[str, Any]:
-        """All that an outcome depends on, but its rule and the time limit."""
-        return {**self.electing, **self.ranking, **self.common}
+    def rule_names(self) -> Names:
+        return tuple(rule.spelling for rule in self.rules)
 
     @property
-    def is_open(self) -> bool:
-        """Whether it asks for `all` the rules or axioms, which depends on the ballots."""
-        return _ALL in (*self.rules, *self.axioms)
+    def axiom_names(self) -> Names:
+        return tuple(axiom.spelling for axiom in self.axioms)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """What differs from the defaults, other than the rules, the axioms and the time limit, as JSON."""
+        defaults = TiePolicy().to_dict()
+        keys = self.constraints.to_dict()
+        keys |= {key: value for key, value in self.ties.to_dict().items() if value != defaults[key]}
+        if self.limits.gap:
+            keys["gap"] = self.limits.gap
+        for rule in self.rules:
+            written = self._settings_of(rule).to_dict(rule)
+            keys |= {key: value for key, value in written.items() if key in self.settings}
+        return keys
 
     def suiting(self, profile: Profile) -> "Plan":
-        """With `all` spelt out."""
-
-        def spelt(names: Names, entries: Mapping[str, Entry[Any]]) -> Names:
-            suited = [
-                n for n, entry in entries.items() if entry.ballots == profile.kind and _stands_alone(entry)
-            ]
-            return tuple(
-                dict.fromkeys(each for name in names for each in (suited if name == _ALL else [name]))
-            )
-
-        among = RULES if self._elects(profile) or profile.kind != "ranked" else RANKING_RULES
-        return dataclasses.replace(self, rules=spelt(self.rules, among), axioms=spelt(self.axioms, AXIOMS))
+        """With every rule or axiom that suits these ballots, where all were asked for."""
+        rules, axioms = self.rules, self.axioms
+        if self.all_rules:
+            among = RULES if self._elects(profile) else RANKING_RULES
+            suited = (rule for rule in among.values() if isinstance(profile, rule.needs))
+            rules = _each_once([*rules, *(rule for rule in suited if not rule.needs_setting)])
+        if self.all_axioms:
+            suited = (axiom for axiom in AXIOMS.values() if isinstance(profile, axiom.needs))
+            axioms = _each_once([*axioms, *suited])
+        return dataclasses.replace(self, rules=rules, axioms=axioms, all_rules=False, all_axioms=False)
 
     def trials(self, profile: Profile) -> Iterator[Trial]:
         """Each rule's outcome or error. Rules often agree, so each committee is judged once."""
@@ -114,49 +141,89 @@ class Plan:
                 outcome = self._outcome(profile, rule, judged)
             except ConsensusError as error:
                 outcome = error
-            yield Trial(rule, outcome, time.perf_counter() - started)
+            yield Trial(rule.spelling, outcome, time.perf_counter() - started)
+
+    def _check(self) -> None:
+        for_committees = self._asks_for_committees or any(rule.gives == "committee" for rule in self.rules)
+        if self._asks_for_rankings and for_committees:
+            raise InputError(
+                f"{option('parity')} and {option('protect')} are for rankings",
+                "Leave out seats, quotas, axioms and committee rules.",
+            )
+        rules = list(RULES.values()) if self.all_rules else self.rules
+        for key in self.settings:
+            takers = [rule.name for rule in RULES.values() if key in rule.settings]
+            if not takers:
+                raise InputError(f"there is no option '{key}'", "See help(compare).")
+            if not any(key in rule.settings for rule in rules):
+                raise InputError(
+                    f"{option(key)} is for {' or '.join(takers)}", "Add that rule, or leave this out."
+                )
+        for rule in self.rules:
+            self._settings_of(rule)
+
+    @property
+    def _asks_for_committees(self) -> bool:
+        asked = self.constraints
+        return bool(asked.seats or asked.quotas or asked.sitting or self.axioms or self.all_axioms)
+
+    @property
+    def _asks_for_rankings(self) -> bool:
+        return bool(self.constraints.parity or self.constraints.protect)
 
     def _elects(self, profile: Profile) -> bool:
-        return bool(self.electing or self.axioms or (profile.seats and not self.ranking))
+        if self._asks_for_committees or profile.kind == "approval":
+            return True
+        return bool(profile.seats) and not self._asks_for_rankings
+
+    def _settings_of(self, rule: Entry) -> RuleSettings:
+        return RuleSettings.of(
+            rule, {key: value for key, value in self.settings.items() if key in rule.settings}
+        )
 
     def _outcome(
-        self, profile: Profile, rule: str, judged: dict[Names, Mapping[str, Verdict]]
+        self, profile: Profile, rule: Entry, judged: dict[Names, Mapping[str, Verdict]]
     ) -> Ranking | Committee:
-        entry = look_up(rule, RULES.values(), "rule")
-        options = {key: value for key, value in self.common.items() if key in entry.options}
-        options["time_limit"] = self.time_limit
-        if entry.name in RANKING_RULES and not self._elects(profile):
-            return run.rank(profile, rule, **self.ranking, **options)
-        result = run.elect(profile, rule, **self.electing, **options)
-        if self.axioms and result.committee not in judged:
-            judged[result.committee] = run.check_committee(
-                Profile.required(result.profile, rule),
-                result.committee,
-                axioms=self.axioms,
-                time_limit=self.time_limit,
-            ).axioms
-        return dataclasses.replace(result, axioms=judged.get(result.committee, {}))
+        request = Request(rule, self._settings_of(rule), self.constraints, self.ties, self.limits)
+        if rule.gives != "committee" and not self._elects(profile):
+            return run_ranking(profile, request)
+        result = run_election(profile, request)
+        if not self.axioms:
+            return result
+        if result.committee not in judged:
+            with Deadline(self.limits.time_limit) as deadline:
+                judged[result.committee] = verdicts(result.profile, result.committee, self.axioms, deadline)
+        return dataclasses.replace(result, axioms=judged[result.committee])
 
 
-def _named(names: str | Iterable[str], entries: Mapping[str, Entry[Any]], noun: str) -> Names:
-    typed = re.split(r",(?!\s*[\d.])", ",".join(many(names)))  # but not inside thiele:1,1/2
-    spellings = (
-        _ALL if folded(name) == _ALL else look_up(name, entries.values(), noun).spelling
-        for name in typed
-        if name.strip()
-    )
-    return tuple(dict.fromkeys(spellings))
+def split_rules(rules: Rules) -> list[RuleSpec]:
+    """One rule to an item. A text may be a comma list, though "thiele:1,1/2" stays whole."""
+    given = [rules] if isinstance(rules, str | Entry) or callable(rules) else rules
+    split: list[RuleSpec] = []
+    for rule in given:
+        if isinstance(rule, str):
+            split += [name.strip() for name in re.split(r",(?!\s*[\d.])", rule) if name.strip()]
+        else:
+            split.append(rule)
+    return split
 
 
-def _stem(spelling: str) -> str:
-    return spelling.partition(":")[0]
+def _is_all(rule: RuleSpec) -> bool:
+    return isinstance(rule, str) and folded(rule) == "all"
 
 
-def _stands_alone(entry: Entry[Any]) -> bool:
-    """Whether it runs with nothing after a colon."""
-    option = inspect.signature(entry.function).parameters.get(entry.parameter or "")
-    return option is None or option.default is not option.empty
+def _each_once(entries: Iterable[Entry]) -> tuple[Entry, ...]:
+    """Different functions of one name, such as lambdas, are told apart by a number."""
+    named: dict[str, Entry] = {}
+    for entry in dict.fromkeys(entries):
+        name, number = entry.name, 1
+        while entry.spelling in named:
+            number += 1
+            entry = dataclasses.replace(entry, name=f"{name} ({number})")
+        named[entry.spelling] = entry
+    return tuple(named.values())
 
 
-def _given(**options: Any) -> dict[str, Any]:
-    return {key: value for key, value in options.items() if value not in (None, [])}
+def _in_catalog_order(axioms: Iterable[Entry]) -> tuple[Entry, ...]:
+    """So that a table's columns do not depend on the order of typing."""
+    return _each_once(sorted(axioms, key=lambda axiom: (list(AXIOMS).index(axiom.name), axiom.spelling)))

@@ -1,21 +1,20 @@
 """What fairness costs: a rule's disagreement at each parity limit, from none down to the least."""
 
 import dataclasses
-import functools
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any
 
-from consensus import run
 from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
 from consensus.core.errors import OutOfTimeError
 from consensus.core.notes import Note, counted, figure
+from consensus.core.options import option
 from consensus.core.progress import Progress, report
 from consensus.groups.cells import Protected
+from consensus.request import Constraints, TiePolicy
 from consensus.results import Ranking
-from consensus.results.outcomes import Status
 from consensus.results.studies import Frontier, Point
+from consensus.run.rankings import run_ranking
 
 _MOST_STEPS = 12
 _ROUND_STEPS = [Fraction(digit, 10**power) for power in range(12, 0, -1) for digit in (1, 2, 5)]
@@ -24,37 +23,47 @@ _ROUND_STEPS = [Fraction(digit, 10**power) for power in range(12, 0, -1) for dig
 def frontier(result: Ranking, *, time_limit: float | None = DEFAULT_TIME_LIMIT) -> Frontier:
     """The result's rule with no limit, at round limits that bind, and at the least that can be met.
 
-    Each limit holds for all the attributes that the result is measured by, and for their cells. The
-    searches share the time limit.
+    Each limit holds for all the attributes that the result is measured by, and for their cells.
 
-    >>> from consensus.profile import RankedProfile
+    Args:
+        result: A ranking of candidates who have attributes.
+        time_limit: The seconds that all the searches share.
+
     >>> votes = RankedProfile.from_orders(["A B C D".split()]).with_attributes({"team": "XXYY"})
-    >>> [(float(point.spread), point.result.disagreement) for point in frontier(run.rank(votes)).points]
+    >>> [(float(point.spread), point.result.disagreement) for point in frontier(cs.rank(votes)).points]
     [(1.0, 0), (0.5, 1), (0.0, 2)]
     """
     measured = list(result.fairness.fpr) if result.fairness else None
     protected = Protected.of(result.profile, measured)
-    options: dict[str, Any] = {k: v for k, v in result.options.items() if k not in ("all_tied", "parity")}
-    options["protect"] = list(protected.attributes)
-    rank = functools.partial(run.rank, result.profile, result.rule, **options)
+    policy = TiePolicy(result.request.ties.tie_break)
+
+    def rank(limit: Fraction | str | None, seconds: float) -> Ranking:
+        constraints = Constraints.of(parity=limit, protect=protected.attributes)
+        request = dataclasses.replace(result.request, constraints=constraints, ties=policy)
+        return run_ranking(result.profile, request.within(seconds))
+
     with Deadline(time_limit) as deadline:
-        unlimited = rank(time_limit=deadline.seconds_left / 4) if "parity" in result.options else result
+        unlimited = (
+            result if result.request.constraints.parity is None else rank(None, deadline.seconds_left / 4)
+        )
         plain = Point(None, unlimited.with_fairness(protected.measure(unlimited.order)))
-        fairest = rank(parity="min", time_limit=deadline.seconds_left / 4)
+        fairest = rank("min", deadline.seconds_left / 4)
         assert fairest.fairness is not None
         least = Point(fairest.fairness.parity, fairest)
         points, missed = [plain], 0
         if least.spread < plain.spread:
             between, missed = _descend(rank, _round_limits(plain.spread, least.spread), least, deadline)
             points += [*between, least]
-    notes = [note for note in fairest.remarks if note.code == "parity-not-least"]
+    notes = [note for note in fairest.remarks if note not in result.remarks]
     if missed:
         notes.append(
-            Note("limits-missed", f"Time ran out at {counted(missed, 'limit')} (raise --time-limit).")
+            Note(
+                "limits-missed", f"Time ran out at {counted(missed, 'limit')} (raise {option('time_limit')})."
+            )
         )
     return Frontier(
         profile=result.profile,
-        options={"time_limit": time_limit},
+        recorded={"time_limit": time_limit},
         remarks=tuple(notes),
         points=tuple(_best_known(points)),
     )
@@ -67,7 +76,7 @@ def _round_limits(loosest: Fraction, tightest: Fraction) -> list[Fraction]:
 
 
 def _descend(
-    rank: Callable[..., Ranking], limits: list[Fraction], least: Point, deadline: Deadline
+    rank: Callable[[Fraction, float], Ranking], limits: list[Fraction], least: Point, deadline: Deadline
 ) -> tuple[list[Point], int]:
     """A point for each limit that the last one breaks, and how many limits got none in time."""
     points, missed = list[Point](), 0
@@ -76,9 +85,7 @@ def _descend(
             continue
         report(Progress(f"Meeting a limit of {figure(limit)}"))
         try:
-            point = Point(
-                limit, rank(parity=limit, time_limit=deadline.seconds_left / (len(limits) - number))
-            )
+            point = Point(limit, rank(limit, deadline.seconds_left / (len(limits) - number)))
         except OutOfTimeError:
             missed += 1
             continue
@@ -95,7 +102,8 @@ def _best_known(points: list[Point]) -> Iterator[Point]:
         best = min([point.result, *rivals], key=lambda result: result.disagreement)
         improvable = point.limit is not None or point.result.status == "bounded"
         if improvable and best.disagreement < point.result.disagreement:
-            bound = point.result.bound
-            status: Status = "optimal" if best.disagreement == bound else point.result.status
-            point = point._replace(result=dataclasses.replace(best, bound=bound, status=status))
+            proof = point.result.proof
+            if proof is not None:
+                proof = proof._replace(score=best.disagreement, finished=best.disagreement == proof.bound)
+            point = point._replace(result=dataclasses.replace(best, proof=proof))
         yield point

@@ -2,10 +2,10 @@
 
 import dataclasses
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,13 +14,17 @@ from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
 from consensus.core.errors import InfeasibleError, InputError, OutOfTimeError
 from consensus.core.notes import Note, counted
 from consensus.core.numbers import Ints, exact_type
+from consensus.core.options import option
 from consensus.core.progress import Progress, report
 from consensus.profile import Input, Profile
+from consensus.profile.weights import Weights
+from consensus.request import Request, RuleSettings, TiePolicy
 from consensus.results import Committee, Ranking
 from consensus.results.studies import Stability
 from consensus.study.workers import WORTH_SHARING, finished, result_of
 
 _USUAL_TOP = 3
+_MOST_HEADS = 2**62  # that can be drawn
 _TAIL = 0.025  # on each side of the interval
 _RECOUNT_SHARE = 0.05  # of the time limit, so that even a hard search gets a score of samples
 _BATCH_SECONDS = 0.2  # long beside the cost of sending a task, and short beside a time limit
@@ -28,9 +32,7 @@ _BATCH_SECONDS = 0.2  # long beside the cost of sending a task, and short beside
 
 class _Batch(NamedTuple):
     profile: Profile
-    rule: str
-    options: Mapping[str, Any]
-    ranks: bool
+    request: Request[RuleSettings]
     seed: int
     samples: range
     seconds: float | None = None
@@ -53,25 +55,33 @@ def stability(
 ) -> Stability:
     """Each candidate's chance of a seat; or, in a ranking, their 95% interval and chance of the `top`.
 
-    The recounts have the result's rule and options, share the time limit, and break ties by lot.
+    Each recount has the result's rule and options, and breaks ties by lot.
 
-    >>> from consensus.profile import RankedProfile
-    >>> landslide = run.rank(RankedProfile.from_orders({("Ash", "Elm"): 90, ("Elm", "Ash"): 10}), "borda")
+    Args:
+        result: A ranking or a committee.
+        samples: How many times to count again.
+        seed: The seed of the draws.
+        top: For a ranking, how many first places to give the chance of; by default, 3.
+        time_limit: The recounts stop after this many seconds. One recount may use a twentieth of that.
+        executor: Where to count, such as `workers(4)`; by default, in this process.
+
+    >>> landslide = cs.rank(RankedProfile.from_orders({("Ash", "Elm"): 90, ("Elm", "Ash"): 10}), "borda")
     >>> stability(landslide, samples=50, top=1).intervals
     {'Ash': (1, 1), 'Elm': (2, 2)}
     """
     profile, ranks = Profile.required(result.profile, "stability"), isinstance(result, Ranking)
     check_sampling(profile, samples, seed, top)
     if top is not None and not ranks:
-        raise InputError("a committee has seats, and no top places", "Leave out `top`.")
-    options: dict[str, Any] = {k: v for k, v in result.options.items() if k not in ("all_tied", "axioms")}
-    options["time_limit"] = time_limit and time_limit * _RECOUNT_SHARE
-    whole = _Batch(dataclasses.replace(profile), result.rule, options, ranks, seed, range(samples))
+        raise InputError("a committee has seats, and no top places", f"Leave out {option('top')}.")
+    request = dataclasses.replace(result.request, axioms=()).within(
+        time_limit and time_limit * _RECOUNT_SHARE
+    )
+    whole = _Batch(dataclasses.replace(profile), request, seed, range(samples))  # a copy, without its caches
     with Deadline(time_limit) as deadline:
         recounts = _recounts(whole, executor, deadline)
     outcomes = np.array([recount.outcome for recount in recounts if recount.outcome is not None])
     if not len(outcomes):
-        raise OutOfTimeError("time ran out before any recount was done. Raise --time-limit.")
+        raise OutOfTimeError(f"time ran out before any recount was done. Raise {option('time_limit')}.")
 
     size, intervals = len(profile.candidates), None
     if isinstance(result, Ranking):
@@ -82,17 +92,14 @@ def stability(
         intervals = dict(zip(profile.candidates, zip(lows, highs, strict=True), strict=True))
     else:
         top, successes = result.seats, np.bincount(outcomes.ravel(), minlength=size)
+    recorded: dict[str, object] = {"samples": samples, "seed": seed, "time_limit": time_limit}
     return Stability(
         profile=profile,
-        options={
-            "samples": samples,
-            "seed": seed,
-            "time_limit": time_limit,
-            **({"top": top} if ranks else {}),
-        },
+        recorded=recorded | {"top": top} if ranks else recorded,
         remarks=tuple(_notes(profile, samples, len(outcomes), recounts)),
         outcome=result,
         samples=len(outcomes),
+        seed=seed,
         top=top,
         successes=dict(zip(profile.candidates, successes.tolist(), strict=True)),
         intervals=intervals,
@@ -103,23 +110,26 @@ def check_sampling(profile: Input, samples: int = 1, seed: int = 0, top: int | N
     if samples < 1 or seed < 0:
         raise InputError(f"cannot draw {samples} samples from seed {seed}", "Give 1 or more, and 0 or more.")
     if top is not None and not 1 <= top <= len(profile.candidates):
-        raise InputError(f"there is no top {top}", f"Give --top from 1 to {len(profile.candidates)}.")
+        raise InputError(
+            f"there is no top {top}", f"Give {option('top')} from 1 to {len(profile.candidates)}."
+        )
 
 
 def resampled(profile: Profile, random: np.random.Generator) -> Profile:
     """As many voters again, drawn with replacement."""
-    size = profile.ballots.size
-    if _counts_heads(profile):
-        counts = random.multinomial(profile.total, profile.counts / profile.total)
-    else:
-        draws = np.bincount(random.integers(size, size=size), minlength=size)
-        counts = profile.counts.astype(exact_type(int(profile.counts.max()) * size)) * draws
-    return profile.reweighted(counts, profile.scale)
-
-
-def _counts_heads(profile: Profile) -> bool:
-    """Whether a ballot's weight is a number of voters, as far as can be told."""
-    return profile.scale == 1 and not profile.counts.dtype.hasobject and not profile.are_stakes
+    if profile.scale == 1 and not profile.are_stakes and not profile.counts.dtype.hasobject:
+        return profile.reweighted(random.multinomial(profile.total, profile.counts / profile.total), 1)
+    ballots, weights = profile.unmerged
+    heads = np.ones(len(weights), np.int64)
+    if not profile.are_stakes:  # a weight of 900.5 is about 900 voters, and one of 0.9 is one
+        heads = np.clip(
+            np.rint(weights.astype(float) / profile.scale), 1, _MOST_HEADS // len(weights)
+        ).astype(np.int64)
+    draws = random.multinomial(heads.sum(), heads / heads.sum())
+    dtype = exact_type(int(weights.max()) * int(heads.sum()))
+    counts = np.zeros(profile.ballots.size, dtype)
+    np.add.at(counts, ballots, weights.astype(dtype) * draws // heads)
+    return profile.reweighted(Weights.fitted(counts, profile.scale).counts, profile.scale)
 
 
 def _recounts(whole: _Batch, executor: Executor | None, deadline: Deadline) -> list[_Recount]:
@@ -152,32 +162,37 @@ def _recount(batch: _Batch) -> list[_Recount]:
 def _sample(batch: _Batch, number: int) -> _Recount:
     profile = resampled(batch.profile, np.random.default_rng([batch.seed, number]))
     # A fixed tie-break would hand every close call to the same candidate.
-    options = {**batch.options, "tie_break": f"random:{batch.seed}.{number}"}
-    if options.get("threshold") is not None:  # it must stay the same share of the valid votes
-        options["threshold"] = Fraction(options["threshold"]) * profile.valid / batch.profile.valid or None
+    request = dataclasses.replace(batch.request, ties=TiePolicy(f"random:{batch.seed}.{number}"))
+    if request.settings.threshold is not None:  # it must stay the same share of the valid votes
+        threshold = Fraction(request.settings.threshold) * profile.valid / batch.profile.valid
+        request = dataclasses.replace(
+            request, settings=dataclasses.replace(request.settings, threshold=threshold or None)
+        )
     try:
-        if batch.ranks:
-            ranking = run.rank(profile, batch.rule, **options)
-            return _Recount(np.argsort(ranking.order).astype(np.int32) + 1, ranking.status != "bounded")
-        elected = run.elect(profile, batch.rule, **options)
-        return _Recount(np.array(profile.roster.numbers(elected.committee)), elected.status != "bounded")
+        result = run.run(profile, request)
     except OutOfTimeError:
         return _Recount(None, proven=False)
     except InfeasibleError:  # whether the quotas allow an axiom depends on the ballots
         return _Recount(None, proven=True, possible=False)
+    if isinstance(result, Ranking):
+        outcome = np.argsort(result.order).astype(np.int32) + 1
+    else:
+        outcome = np.array(profile.roster.numbers(result.committee))
+    return _Recount(outcome, result.status != "bounded")
 
 
 def _notes(profile: Profile, asked: int, done: int, recounts: list[_Recount]) -> Iterator[Note]:
-    if not _counts_heads(profile):
-        text = "The weights are not head counts, so each distinct ballot is drawn whole, with its weight."
-        yield Note("ballots-resampled", text)
+    if profile.are_stakes:
+        yield Note("ballots-resampled", "Each voter is drawn with their whole stake.")
     if impossible := sum(not each.possible for each in recounts):
         text = (
             f"In {counted(impossible, 'sample')}, left out here, no committee met the quotas and the axiom."
         )
         yield Note("samples-impossible", text)
     if done + impossible < asked:
-        yield Note("fewer-samples", f"It stopped after {done:,} of {asked:,} samples (see --time-limit).")
+        yield Note(
+            "fewer-samples", f"It stopped after {done:,} of {asked:,} samples (see {option('time_limit')})."
+        )
     if unproven := sum(each.outcome is not None and not each.proven for each in recounts):
         yield Note(
             "samples-bounded", f"In {counted(unproven, 'sample')}, the search stopped short of a proof."

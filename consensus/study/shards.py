@@ -5,13 +5,14 @@ import math
 import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, Unpack, cast
 
 import numpy as np
 
 from consensus.core.names import Names, folded
 from consensus.core.numbers import Ints, exact_type
 from consensus.core.progress import Progress, report
+from consensus.formats import ReadOptions
 from consensus.formats.combining import one_election
 from consensus.formats.options import Parsed
 from consensus.formats.reading import check_inputs
@@ -37,9 +38,18 @@ class _Sum(NamedTuple):
 
 
 def read_shards(
-    paths: Sequence[FilePath], *, executor: Executor | None = None, **reading: Any
+    paths: Sequence[FilePath], *, executor: Executor | None = None, **reading: Unpack[ReadOptions]
 ) -> PairwiseCounts:
-    """What `read` gives for several files with the same candidates, but with only the pairwise matrix."""
+    """What `read` gives for several files with the same candidates, but with only the pairwise matrix.
+
+    Args:
+        paths: The shards.
+        executor: Where to count each shard's pairs, such as `workers(4)`; by default, in this process.
+        **reading: Options for `read`.
+
+    >>> cs.schulze(read_shards(["elections/panel.soc"])).ranking[0]
+    'Ash'
+    """
     check_inputs(paths, reading.get("weights"))
     packages, outlines, summed = packed(reading), dict[str, Parsed](), None
     for (shard, _), future in finished(executor, _count, ((Parcel.of(path), packages) for path in paths)):

@@ -3,9 +3,9 @@
 import dataclasses
 import math
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Executor
-from typing import Any
+from typing import Unpack
 
 from consensus.core.deadline import Deadline
 from consensus.core.errors import ConsensusError
@@ -13,26 +13,33 @@ from consensus.core.notes import Note, listed
 from consensus.core.progress import Progress, report
 from consensus.profile import Profile
 from consensus.results.comparisons import Comparison, Trial
-from consensus.study.plan import Plan
+from consensus.run.asking import Given, as_input
+from consensus.study.plan import Plan, PlanKeywords, Rules
 from consensus.study.workers import WORTH_SHARING, finished, result_of, shares_work
 
 
 def compare(
-    profile: Profile, rules: str | Iterable[str] = (), *, executor: Executor | None = None, **options: Any
+    profile: Given, rules: Rules = (), *, executor: Executor | None = None, **options: Unpack[PlanKeywords]
 ) -> Comparison:
-    """The outcome of each rule; by default, of all that suit the ballots. A rule that fails gives its error.
+    """Run several rules on one election. A rule that fails gives its error, and stops no other.
 
-    The options are `seats`, `axioms`, `quotas`, `sitting`, `parity`, `protect`, `tie_break`, `gap` and
-    `time_limit`. A ranking rule elects its top k if there are seats, and otherwise ranks.
+    Args:
+        profile: The election, or a path or a frame that holds it.
+        rules: Names or functions; by default, every rule that suits the ballots. A ranking rule elects its
+            top k if there are seats, and otherwise ranks.
+        executor: Where to run them, such as `workers(4)`; by default, in this process.
+        **options: Any of `seats`, `axioms`, `quotas`, `sitting`, `parity`, `protect`, `tie_break`,
+            `all_tied`, `time_limit`, `gap` and the rules' own settings, as for `elect` and `rank`.
 
-    >>> from consensus.profile import RankedProfile
     >>> votes = RankedProfile.from_orders({("Ash", "Elm", "Fir"): 3, ("Elm", "Fir", "Ash"): 2})
     >>> {rule: result.ranking[0] for rule, result in compare(votes, "kemeny,borda").results.items()}
     {'kemeny': 'Ash', 'borda': 'Elm'}
     """
+    profile = Profile.required(as_input(profile), "compare")
     plan = Plan.of(rules, **options).suiting(profile)
-    ordered = tuple(sorted(_trials(plan, profile, executor), key=lambda trial: plan.rules.index(trial.rule)))
-    skipped = [rule for rule in plan.rules if rule not in {trial.rule for trial in ordered}]
+    done = {trial.rule: trial for trial in _trials(plan, profile, executor)}
+    ordered = tuple(done[rule] for rule in plan.rule_names if rule in done)
+    skipped = [rule for rule in plan.rule_names if rule not in done]
     stopped = [Note("interrupted", f"Stopped before counting by {listed(skipped)}.")] if skipped else []
     outcomes = [trial.outcome for trial in ordered if not isinstance(trial.outcome, ConsensusError)]
     if not outcomes:
@@ -40,7 +47,12 @@ def compare(
         raise ordered[0].outcome
     return Comparison(
         profile=outcomes[0].profile,
-        options={"rules": plan.rules, "axioms": plan.axioms, "time_limit": plan.time_limit, **plan.options},
+        recorded={
+            "rules": plan.rule_names,
+            "axioms": plan.axiom_names,
+            "time_limit": plan.limits.time_limit,
+            **plan.options,
+        },
         remarks=(*dict.fromkeys(note for outcome in outcomes for note in outcome.remarks), *stopped),
         trials=ordered,
     )

@@ -14,6 +14,7 @@ from consensus.profile import Profile
 from consensus.profile.majority import condorcet_winner
 from consensus.results import Committee, Ranking
 from consensus.run.catalog import AXIOMS, look_up
+from consensus.run.testers import verdict_of
 from consensus.testing.elections import Election
 
 AnyRule: TypeAlias = Callable[[Any], Any]
@@ -112,12 +113,12 @@ def _insist(holds: bool, election: Election, problem: str) -> None:
 
 def _insist_on_axiom(axiom: str, election: Election, profile: Profile, committee: Collection[int]) -> None:
     tester = look_up(axiom, AXIOMS.values(), "axiom")
-    verdict = tester.run(profile, profile.names(committee), time_limit=None)
+    verdict = verdict_of(tester, profile, profile.names(committee), None)
     if verdict:
         return
     if tester.name == "perfect-representation":
         rivals = itertools.combinations(profile.candidates, len(committee))
-        if not any(tester.run(profile, rival) for rival in rivals):
+        if not any(verdict_of(tester, profile, rival, None) for rival in rivals):
             return
     _insist(False, election, f"{sorted(committee)} fails {axiom}. {verdict.witness}")
 
@@ -139,7 +140,7 @@ def _every_outcome(rule: AnyRule, election: Election) -> set[_Outcome] | None:
 
 def _read(result: Any, election: Election) -> list[_Outcome]:
     if isinstance(result, Committee | Ranking):
-        outcomes = result.ties.outcomes[: None if result.options["all_tied"] else 1]
+        outcomes = result.ties.outcomes[: None if result.request.ties.all_tied else 1]
         return [outcome if isinstance(result, Ranking) else frozenset(outcome) for outcome in outcomes]
     several = all(isinstance(item, Collection) and not isinstance(item, str) for item in result)
     outcomes = list(result if several else [result])

@@ -118,7 +118,7 @@ def test_running_out_of_time():
         (f"elect {CLUB} --axiom jr", "jr needs approval ballots"),
         (f"rank {PANEL} --rule kemney", "Did you mean 'kemeny'?"),
         (f"rank {PANEL} --rule stv", "Use it with `elect`"),
-        (f"rank {PANEL} --strength votes", "kemeny has no option 'strength'"),
+        (f"rank {PANEL} --strength votes", "kemeny has no use for --strength"),
         (f"rank {PANEL} --tie-break random", "needs a seed"),
         (f"check {GARDEN} --committee Ash,Brich", "Did you mean 'Birch'?"),
         (f"check {GARDEN} --committee Ash,ash", "named twice"),

@@ -6,8 +6,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import consensus as cs
 from consensus.core.deadline import Deadline
@@ -76,7 +75,7 @@ def test_stopping_early_leaves_a_true_bound(searching, monkeypatch, rule, checks
     optimum, calls = cs.elect(profile, rule, seats=5), itertools.count()
     monkeypatch.setattr(Deadline, "passed", property(lambda _: next(calls) >= checks))
     result = cs.elect(profile, rule, seats=5)
-    low, high = (result.bound, result.score) if result.lower_is_better else (result.score, result.bound)
+    low, high = (result.bound, result.score) if result.proof.lower_is_better else (result.score, result.bound)
     assert low <= optimum.score <= high
     assert result.status == "bounded" or result.score == optimum.score
 

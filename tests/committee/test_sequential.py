@@ -4,14 +4,12 @@ from functools import partial
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import consensus as cs
 from tests import elections
 from tests.elections import all_numbers, numbers
-from tests.reference import committee as reference
-from tests.reference import optimal, sequential
+from tests.reference import committee as reference, optimal, sequential
 
 RULES = {
     "seq-phragmen": (elections.approval, reference.seq_phragmen),

@@ -4,15 +4,13 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import consensus as cs
 from consensus.core.deadline import Deadline
 from tests import elections
 from tests.elections import numbers
-from tests.reference import committee as reference
-from tests.reference import programs
+from tests.reference import committee as reference, programs
 
 
 def uniform(voters, size, seed, weight=lambda _: 1):

@@ -15,8 +15,7 @@ from consensus.formats.options import Options
 from consensus.formats.source import Source
 from consensus.formats.table import layouts
 from consensus.formats.table.sheets import Sheet
-from consensus.groups.cells import Protected
-from consensus.parity.limits import Limits
+from consensus.request.parity import ParityLimits
 from tests.formats import EXAMPLES
 
 ELECTIONS = Path(__file__).parents[2] / "elections"
@@ -69,7 +68,7 @@ def about_candidates(text, _):
             lambda: check(cs.read(ELECTIONS / "panel.soc", candidates=file, encoding="utf-8", delimiter=",")),
             lambda: read_ranking(file, PANEL, "utf-8"),
             lambda: cs.Quota.parse(text).rows(PANEL, 3, ()),
-            lambda: Limits.parse(text.split("\n"), Protected.of(PANEL, None)),
+            lambda: ParityLimits.parse(text.split("\n")).among(PANEL.attributes),
         ]:
             with contextlib.suppress(cs.InputError):
                 return bool(parse())

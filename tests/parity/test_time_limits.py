@@ -25,7 +25,7 @@ def test_a_repair_is_fair_whenever_time_runs_out(monkeypatch, looks):
 
 def test_with_one_group_kemeny_is_solved_once(monkeypatch):
     profile, solved = cs.RankedProfile.from_orders([[2, 0, 1]]).with_attributes({"team": "XXX"}), []
-    monkeypatch.setattr(ranking, "kemeny", lambda p, **options: solved.append(p) or cs.kemeny(p, **options))
+    monkeypatch.setattr(ranking, "kemeny", lambda p, _: solved.append(p) or cs.kemeny(p))
     assert (cs.fair_kemeny(profile, parity=0.1).ranking, solved) == (("2", "0", "1"), [profile])
 
 

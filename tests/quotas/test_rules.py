@@ -4,17 +4,15 @@ from functools import partial
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import consensus as cs
 from consensus.core.deadline import Deadline
 from consensus.groups import QuotaSystem, completion
-from consensus.groups.quota import Row
+from consensus.request.quota import Row
 from tests import elections
 from tests.elections import all_numbers, numbers
-from tests.reference import committee as reference
-from tests.reference import optimal, programs, ranking, sequential
+from tests.reference import committee as reference, optimal, programs, ranking, sequential
 from tests.reference.axioms import represents
 from tests.rules import RULE_NAMES, entry
 

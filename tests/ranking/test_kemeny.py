@@ -3,8 +3,7 @@ import itertools
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import consensus as cs
 from consensus.core.deadline import Deadline
@@ -17,8 +16,7 @@ from consensus.ranking.kemeny.search import Search
 from consensus.ranking.kemeny.triangles import Triangles
 from tests import elections
 from tests.elections import all_numbers, numbers
-from tests.reference import programs
-from tests.reference import ranking as reference
+from tests.reference import programs, ranking as reference
 
 
 def tournament(size, seed, weights=(1, 1)):

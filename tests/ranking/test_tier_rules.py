@@ -15,7 +15,7 @@ def tiers_of(result):
     return [list(numbers(tier)) for tier in result.tiers]
 
 
-@pytest.mark.parametrize("rule", ["borda", "copeland", "schulze", "minimax", "plurality", "rrf"])
+@pytest.mark.parametrize("rule", ["borda", "copeland", "minimax", "plurality", "rrf"])
 @given(elections.with_seats(elections.ranked()))
 def test_tiers_rankings_and_top_k_equal_the_definition(both_forms, rule, case):
     election, seats = case
@@ -35,9 +35,20 @@ def test_points(election):
     assert list(cs.borda(election.profile).scores.values()) == reference.borda_scores(election)
 
 
+@pytest.mark.parametrize("strength", ["votes", "margin"])
 @given(elections.ranked(sizes=(3, 7)))
-def test_schulze_by_winning_votes(election):
-    assert tiers_of(cs.schulze(election.profile, strength="votes")) == reference.schulze(election, "votes")
+def test_schulze_tiers(strength, election):
+    assert tiers_of(cs.schulze(election.profile, strength=strength)) == reference.schulze(election, strength)
+
+
+@given(elections.with_seats(elections.ranked()))
+def test_schulze_ties_are_all_the_orders_that_agree_with_beats(both_forms, case):
+    election, seats = case
+    orders = reference.schulze_orders(election)
+    assert list(map(numbers, cs.schulze(election.profile, all_tied=True).rankings)) == orders
+    top = cs.elect(election.profile, "schulze", seats=seats, all_tied=True)
+    assert all_numbers(top.committees) == sorted({tuple(sorted(order[:seats])) for order in orders})
+    assert numbers(top.order_elected) == orders[0][:seats]
 
 
 def test_schulze_past_one_word_of_candidates(both_forms):

@@ -62,7 +62,7 @@ def copeland(election):
     )
 
 
-def schulze(election, strength="margin"):
+def _widest_paths(election, strength):
     pairs, everyone = pairwise(election), range(election.size)
     path = {
         (a, b): (pairs[a][b] - (strength == "margin") * pairs[b][a]) * (pairs[a][b] > pairs[b][a])
@@ -70,7 +70,20 @@ def schulze(election, strength="margin"):
     }
     for via, a, b in itertools.product(everyone, repeat=3):
         path[a, b] = max(path[a, b], min(path[a, via], path[via, b]))
-    left, tiers = list(everyone), []
+    return path
+
+
+def schulze_orders(election):
+    path = _widest_paths(election, "votes")
+    return [
+        order
+        for order in itertools.permutations(range(election.size))
+        if not any(path[b, a] > path[a, b] for a, b in itertools.combinations(order, 2))
+    ]
+
+
+def schulze(election, strength="votes"):
+    path, left, tiers = _widest_paths(election, strength), list(range(election.size)), []
     while left:
         tiers.append([b for b in left if not any(path[a, b] > path[b, a] for a in left)])
         left = [c for c in left if c not in tiers[-1]]

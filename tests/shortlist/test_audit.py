@@ -3,8 +3,7 @@ from statistics import mean
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import consensus as cs
 from consensus.run.shortlists import check_shortlist

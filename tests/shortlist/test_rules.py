@@ -5,8 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from consensus.core.deadline import Deadline
 from consensus.core.errors import InfeasibleError, InputError
@@ -226,7 +225,7 @@ def test_equal_scores_at_the_cut_are_a_reported_tie(rule):
     ("options", "message"),
     [
         ({"rule": "detconst"}, "Did you mean 'detconstsort'"),
-        ({"rule": "detconstsort", "quotas": "a=x >= 1"}, "no use for --quota. It goes with --rule quotas or"),
+        ({"rule": "detconstsort", "quotas": "a=x >= 1"}, "no use for quotas=. It goes with rule='quotas' or"),
         ({"quota": "a=x >= 1"}, "Did you mean 'quotas'"),
         ({"rule": "leximin"}, "no quota"),
         ({"rule": "leximin", "quotas": "a=x >= 1 in top 1"}, "all k places"),

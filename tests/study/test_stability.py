@@ -43,11 +43,11 @@ def test_recounts_keep_the_quotas_and_the_parity_limit():
     assert study.stability(cs.fair_borda(votes, parity=0.5), samples=5).intervals["C"] == (2, 2)
 
 
-def test_weights_that_are_not_head_counts_stay_whole():
-    votes = cs.RankedProfile.from_orders({("A", "B"): 0.3, ("B", "A"): 10**30})
-    totals = {resampled(votes, np.random.default_rng(seed)).voters for seed in range(30)}
-    assert totals == {Fraction(3, 5), 10**30 + Fraction(3, 10), 2 * 10**30}
-    assert [note.code for note in study.stability(cs.borda(votes), samples=2).notes] == ["ballots-resampled"]
+def test_a_huge_weight_is_that_many_voters():
+    votes = cs.RankedProfile.from_orders({("A", "B"): 10**30 + Fraction(1, 3), ("B", "A"): 2 * 10**30})
+    drawn = resampled(votes, np.random.default_rng(0))
+    assert [float(weight / 10**30) for weight, _ in drawn.listed()] == pytest.approx([2, 1], rel=1e-6)
+    assert drawn.listed() != votes.listed()
 
 
 def test_the_time_limit_ends_it_and_says_so():

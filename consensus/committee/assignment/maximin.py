@@ -1,6 +1,6 @@
 """The maximin support method, of Sánchez-Fernández and others."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from fractions import Fraction
 from functools import partial
 
@@ -9,17 +9,16 @@ import numpy as np
 from consensus.committee.assignment.supports import even_loads, least_support
 from consensus.committee.contest import Contest, Count
 from consensus.committee.rounds import Rounds, one_by_one
-from consensus.committee.rule import counting
 from consensus.core.numbers import Flags, Number
 from consensus.profile import ApprovalProfile
 from consensus.results import Deferred
+from consensus.results.evidence import SeatLoads
 
 
-@counting(ApprovalProfile)
 def maximin_support(contest: Contest[ApprovalProfile]) -> Count:
     """Elect in turn whoever keeps the largest load least, with all loads spread afresh. It satisfies PJR.
 
-    >>> maximin_support(ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 2}), seats=2).loads
+    >>> cs.maximin_support(ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 2}), seats=2).loads
     {'Ash': Fraction(2, 5), 'Elm': Fraction(2, 5)}
     """
     return one_by_one(contest, partial(_Supports, contest), effort=10 * contest.seats)
@@ -67,8 +66,5 @@ class _Supports(Rounds):
     def state(self) -> Hashable:
         return frozenset(self._winners)
 
-    def any_order_will_do(self, tied: Sequence[int], unlike: Sequence[int], seats_left: int) -> bool:
-        return False  # those with no voter in common still compete through the earlier winners
-
-    def evidence(self) -> dict[str, object]:
-        return {"loads": Deferred(partial(even_loads, self._profile, self._winners))}
+    def evidence(self) -> SeatLoads:
+        return SeatLoads(Deferred(partial(even_loads, self._profile, self._winners)))

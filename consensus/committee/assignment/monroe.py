@@ -10,20 +10,18 @@ from consensus.committee.assignment.flow import merged, spread
 from consensus.committee.assignment.relaxation import Assignment, market
 from consensus.committee.clones import Clones
 from consensus.committee.contest import Contest, Count
-from consensus.committee.rule import optimising
 from consensus.committee.search import optimise
 from consensus.core.numbers import Ints, Number, ratio
 from consensus.core.ties import Outcome
 from consensus.profile import ApprovalProfile, RankedProfile
 from consensus.profile.points import borda_table
-from consensus.results import Deferred
+from consensus.results import Deferred, evidence
 
 
-@optimising(ApprovalProfile)
 def monroe(contest: Contest[ApprovalProfile]) -> Count:
     """Each winner represents ⌊n/k⌋ or ⌈n/k⌉ voters, and as many as can be approve their representative.
 
-    >>> board = monroe(ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 3}), seats=2)
+    >>> board = cs.monroe(ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 3}), seats=2)
     >>> board.score, board.assignment["Fir"]
     (7, [(3, ['Fir']), (1, ['Ash', 'Elm'])])
     """
@@ -39,21 +37,19 @@ def monroe(contest: Contest[ApprovalProfile]) -> Count:
             points[profile.approvers.of(member), index] = 1
         return districts.listed(profile, committee, districts.fill(points))
 
-    return count.adding(assignment=Deferred(assignment))
+    return count._replace(evidence=evidence.Assignment(Deferred(assignment)))
 
 
-@optimising(RankedProfile)
 def borda_monroe(contest: Contest[RankedProfile]) -> Count:
     """The most Borda points from each voter's representative, with ⌊n/k⌋ or ⌈n/k⌉ voters to each winner."""
     return _by_borda(contest, Districts.equal(contest.profile, contest.seats))
 
 
-@optimising(RankedProfile)
 def borda_cc(contest: Contest[RankedProfile]) -> Count:
     """The most Borda points from each voter's best winner.
 
     >>> votes = RankedProfile.from_orders({("Ash", "Elm", "Fir"): 5, ("Fir", "Elm", "Ash"): 1})
-    >>> borda_cc(votes, seats=2).committee
+    >>> cs.borda_cc(votes, seats=2).committee
     ('Ash', 'Fir')
     """
     profile = contest.profile
@@ -95,7 +91,7 @@ class Districts(NamedTuple):
     def listed(
         self, profile: ApprovalProfile | RankedProfile, committee: Outcome, amounts: Ints
     ) -> dict[str, Any]:
-        ballots = (profile.reweighted(column, self.scale).listed() for column in amounts.T)
+        ballots = (profile.reweighted(column, self.scale).disclosed() for column in amounts.T)
         return dict(zip(profile.names(committee), ballots, strict=True))
 
 
@@ -168,7 +164,7 @@ def _by_borda(contest: Contest[RankedProfile], districts: Districts) -> Count:
     count = optimise(objective, contest, lambda score: ratio(certain + step * score, 2 * districts.scale))
     committee = count.ties.outcomes[0]
     assignment = Deferred(lambda: districts.listed(profile, committee, districts.fill(points[:, committee])))
-    return count.adding(assignment=assignment)._replace(notes=profile.unranked_notes)
+    return count._replace(evidence=evidence.Assignment(assignment), notes=profile.unranked_notes)
 
 
 def _usual_gap(points: Ints, seats: int) -> float:

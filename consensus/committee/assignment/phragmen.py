@@ -12,29 +12,27 @@ from consensus.committee.assignment.relaxation import Assignment, market
 from consensus.committee.assignment.supports import even_loads, least_support, supports
 from consensus.committee.clones import Clones
 from consensus.committee.contest import Contest, Count
-from consensus.committee.rule import optimising
 from consensus.committee.search import Node, optimise
 from consensus.committee.search.bottleneck import Bottleneck
 from consensus.core.numbers import Number, exact_type, ratio
 from consensus.core.ties import Outcome
 from consensus.groups import QuotaSystem
-from consensus.groups.quota import Row
 from consensus.profile import ApprovalProfile
+from consensus.request.quota import Row
 from consensus.results import Deferred
+from consensus.results.evidence import SeatLoads
 
 
-@optimising(ApprovalProfile)
 def max_phragmen(contest: Contest[ApprovalProfile]) -> Count:
     """The committee whose largest load on a voter is least.
 
-    >>> board = max_phragmen(ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 3}), seats=2)
+    >>> board = cs.max_phragmen(ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 3}), seats=2)
     >>> board.committee, board.score
     (('Ash', 'Fir'), Fraction(1, 3))
     """
     return _with_loads(contest, _LeastSupport(_Bearers(contest)).count(contest.all_tied))
 
 
-@optimising(ApprovalProfile)
 def leximax_phragmen(contest: Contest[ApprovalProfile]) -> Count:
     """The least largest load, then the least second largest, and so on. It satisfies PJR."""
     bearers = _Bearers(contest)
@@ -51,20 +49,21 @@ def leximax_phragmen(contest: Contest[ApprovalProfile]) -> Count:
     for committee in search.optima(math.inf, may_match):
         if (found := bearers.sorted_supports(committee)) >= best:
             best, winners = found, {committee, *(winners if found == best else ())}
-    count = Count(search.with_clones(sorted(winners), contest.all_tied), least.proof())
-    return _with_loads(contest, count if search.all_listed else count.adding(status="bounded"))
+    proof = least.proof()._replace(finished=search.all_listed)
+    return _with_loads(contest, Count(search.with_clones(sorted(winners), contest.all_tied), proof))
 
 
-@optimising(ApprovalProfile)
 def var_phragmen(contest: Contest[ApprovalProfile]) -> Count:
     """The least sum of the squares of the voters' loads. It satisfies JR."""
     objective = _Squares(_Bearers(contest))
-    count = optimise(objective, contest, objective.shown)
-    return _with_loads(contest, count.adding(lower_is_better=True))
+    count = optimise(objective, contest, objective.shown, lower_is_better=True)
+    return _with_loads(contest, count)
 
 
 def _with_loads(contest: Contest[ApprovalProfile], count: Count) -> Count:
-    return count.adding(loads=Deferred(partial(even_loads, contest.profile, count.ties.outcomes[0])))
+    return count._replace(
+        evidence=SeatLoads(Deferred(partial(even_loads, contest.profile, count.ties.outcomes[0])))
+    )
 
 
 class _Bearers:

@@ -2,6 +2,6 @@
 
 from consensus.committee.search.node import Node
 from consensus.committee.search.objective import Objective
-from consensus.committee.search.tree import Search, optimise, proof
+from consensus.committee.search.tree import Search, optimise
 
-__all__ = ["Node", "Objective", "Search", "optimise", "proof"]
+__all__ = ["Node", "Objective", "Search", "optimise"]

@@ -5,10 +5,11 @@ from fractions import Fraction
 
 from consensus.committee.contest import Count
 from consensus.committee.search.objective import Objective
-from consensus.committee.search.tree import Search, proof
+from consensus.committee.search.tree import Search
 from consensus.core.deadline import Deadline
 from consensus.core.numbers import Number
 from consensus.core.ties import Outcome
+from consensus.results import Proof
 
 _QUICK_STEPS = 30_000_000
 _HALVINGS = 6
@@ -53,8 +54,8 @@ class Bottleneck(ABC):
     def count(self, all_tied: bool) -> Count:
         return Count(self.climb().list_optima(all_tied), self.proof())
 
-    def proof(self) -> dict[str, object]:
-        return proof(self.shown(self.level), self.shown(self.ceiling)) | {"lower_is_better": True}
+    def proof(self) -> Proof:
+        return Proof(self.shown(self.level), self.shown(self.ceiling), lower_is_better=True)
 
     def _narrow(self) -> None:
         """Before a long search, get a useful bound from the levels that are easy to refute."""

@@ -14,6 +14,7 @@ from consensus.committee.search.objective import Objective
 from consensus.core.deadline import Deadline
 from consensus.core.numbers import Number
 from consensus.core.ties import Outcome, Tied, distinct, take
+from consensus.results import Proof
 
 _STALL = 0.03  # tightening stops once a few rounds close less than this share of the gap
 _PATIENCE, _PATIENCE_AT_ROOT = 2, 6  # rounds; the first bound is the one that an early stop reports
@@ -34,19 +35,21 @@ class _Level(NamedTuple):
     node: Node
 
 
-def optimise(objective: Objective, contest: Contest[Any], shown: Callable[[Number], Number]) -> Count:
+def optimise(
+    objective: Objective,
+    contest: Contest[Any],
+    shown: Callable[[Number], Number],
+    *,
+    lower_is_better: bool = False,
+) -> Count:
     """The best lawful committees. `shown` turns the objective's score into the one that users know."""
     deadline, search = contest.deadline, Search(objective, contest.deadline, objective.first_guess())
     # What is shown may be only the leading part of the score, so its gap can close before the search ends.
     bound = search.prove(
         lambda *scores: deadline.allows_more("Searching", *map(shown, scores)) or deadline.wants_proof
     )
-    fields = proof(shown(search.best_score), shown(bound), proven=search.finished)
-    return Count(search.list_optima(contest.all_tied), fields)
-
-
-def proof(score: Number, bound: Number, *, proven: bool = True) -> dict[str, object]:
-    return {"status": "optimal" if proven and score == bound else "bounded", "score": score, "bound": bound}
+    proof = Proof(shown(search.best_score), shown(bound), search.finished, lower_is_better)
+    return Count(search.list_optima(contest.all_tied), proof)
 
 
 class Search:

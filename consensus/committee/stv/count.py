@@ -15,6 +15,7 @@ from consensus.core.ties import Choose
 from consensus.groups import Seating
 from consensus.profile import RankedProfile
 from consensus.results import Action, Stage
+from consensus.results.transcript import Transcript
 
 _MOST_CANDIDATES = 10_000  # the transcript has a tally for each of them at as many stages
 
@@ -179,18 +180,18 @@ def count_by(statute: Callable[[Contest[RankedProfile]], Papers], contest: Conte
         raise InputError(
             f"STV takes up to {_MOST_CANDIDATES:,} candidates", "Use --rule ear, which has no limit."
         )
-    profile, fields, notes = contest.profile, dict[str, object](), list(blank_notes(contest.profile))
+    profile, transcripts, notes = contest.profile, list[Transcript](), list(blank_notes(contest.profile))
 
     def run(choose: Choose) -> Seating:
         count = _Count(papers := statute(contest), contest, choose)
         count.run()
-        if not fields:  # later runs only try other tie-breaks
-            fields.update(
-                threshold=ratio(papers.threshold, papers.unit), stages=_Transcript(profile, count.steps)
+        if not transcripts:  # later runs only try other tie-breaks
+            transcripts.append(
+                Transcript(ratio(papers.threshold, papers.unit), _Transcript(profile, count.steps))
             )
             notes.extend(papers.notes)
         return count.seating
 
     size = len(profile.candidates)
     result = contest.in_turn(run, steps=4 * profile.ballots.size + size * min(100 + 10 * size, 1000 + size))
-    return result.adding(**fields)._replace(notes=tuple(notes))
+    return result._replace(evidence=transcripts[0], notes=tuple(notes))

@@ -1,6 +1,6 @@
 """Thiele scores pursued a step at a time: by adding, by dropping or by swapping."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import partial
 
 import numpy as np
@@ -8,7 +8,6 @@ import numpy as np
 from consensus.committee.clones import Clones
 from consensus.committee.contest import Contest, Count
 from consensus.committee.rounds import Rounds, fill_seats, one_by_one
-from consensus.committee.rule import counting
 from consensus.committee.thiele.worths import Worths, first_only, harmonic, in_whole_numbers, odd_harmonic
 from consensus.core.jit import kernel
 from consensus.core.numbers import Flags, Ints, exact_type, rounding_error
@@ -18,29 +17,25 @@ from consensus.profile import ApprovalProfile
 from consensus.profile.ballots import Ballots
 
 
-@counting(ApprovalProfile)
 def seq_pav(contest: Contest[ApprovalProfile]) -> Count:
     """Elect in turn whoever adds most to the PAV score.
 
-    >>> seq_pav(ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 3}), seats=2).order_elected
+    >>> cs.seq_pav(ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 3}), seats=2).order_elected
     ('Ash', 'Fir')
     """
     return _greedily(harmonic, contest)
 
 
-@counting(ApprovalProfile)
 def seq_slav(contest: Contest[ApprovalProfile]) -> Count:
     """Elect in turn whoever adds most to the Sainte-Laguë score."""
     return _greedily(odd_harmonic, contest)
 
 
-@counting(ApprovalProfile)
 def seq_cc(contest: Contest[ApprovalProfile]) -> Count:
     """Elect in turn whoever the most voters without a winner approve. It satisfies JR."""
     return _greedily(first_only, contest)
 
 
-@counting(ApprovalProfile)
 def revseq_pav(contest: Contest[ApprovalProfile]) -> Count:
     """Start from everyone, and drop in turn whoever adds least to the PAV score."""
     profile, size, clones = contest.profile, len(contest.favoured), Clones.among(contest)
@@ -71,10 +66,9 @@ def revseq_pav(contest: Contest[ApprovalProfile]) -> Count:
         return seating
 
     steps = 10 * len(profile.ballots.entries) + size * (100 + size)
-    return contest.in_turn(count, steps, clones.variants)._replace(fields={})
+    return contest.in_turn(count, steps, clones.variants)._replace(order_elected=None)
 
 
-@counting(ApprovalProfile, steady=False)
 def ls_pav(contest: Contest[ApprovalProfile]) -> Count:
     """Start from sequential PAV, and make the best swap while it gains n/k² or more. It satisfies EJR."""
     profile, seats, clones = contest.profile, contest.seats, Clones.among(contest)
@@ -92,7 +86,7 @@ def ls_pav(contest: Contest[ApprovalProfile]) -> Count:
         return seating
 
     steps = 10 * len(profile.ballots.entries) + 200 * seats
-    return contest.in_turn(count, steps, clones.variants)._replace(fields={})
+    return contest.in_turn(count, steps, clones.variants)._replace(order_elected=None)
 
 
 def _greedily(worths: Worths, contest: Contest[ApprovalProfile]) -> Count:
@@ -176,6 +170,10 @@ class _Stakes(Rounds):
 
     def drop(self, member: int) -> None:
         self._change(member, -1)
+
+    def any_order_will_do(self, tied: Sequence[int], unlike: Sequence[int], seats_left: int) -> bool:
+        """A winner lowers only the gains of those who share a voter with them."""
+        return len(tied) <= seats_left and self.apart(unlike)
 
     def state(self) -> Hashable:
         return self.elected.tobytes()

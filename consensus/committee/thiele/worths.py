@@ -3,15 +3,13 @@
 import functools
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from consensus.core.errors import InputError
 from consensus.core.numbers import Floats, Number
-from consensus.profile.weights import parse_setting
 
 Worths: TypeAlias = Callable[[int], Number]  # counts from 1, and never rises
 
@@ -47,15 +45,6 @@ def halving(winners: int) -> Number:
 
 def first_only(winners: int) -> Number:
     return int(winners == 1)
-
-
-def written(weights: str | Sequence[object]) -> list[Number]:
-    """A user's own worths, from a list or from text such as "1,1/2"."""
-    values = weights.replace(",", " ").split() if isinstance(weights, str) else weights
-    exact = [parse_setting(value, "Thiele weight") for value in values]
-    if not any(exact) or exact != sorted(exact, reverse=True):
-        raise InputError("Thiele weights must start above 0 and never rise", "Try 1,1/2,1/3.")
-    return exact
 
 
 @functools.lru_cache(64)

@@ -5,54 +5,49 @@ import itertools
 
 import numpy as np
 
-from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
+from consensus.core.deadline import DEFAULT_TIME_LIMIT as DEFAULT_TIME_LIMIT, Deadline
 from consensus.core.numbers import Ints, Number
-from consensus.core.ties import Outcome, TieBreak, Tied, how_many, joined, take, tie_break_order
-from consensus.profile import Input, Preferences, RankedProfile, majority
+from consensus.core.ties import Outcome, TieBreak as TieBreak, Tied, how_many, joined, take, tie_break_order
+from consensus.profile import Input as Input, Preferences, RankedProfile, majority
 from consensus.profile.points import borda_points
 from consensus.ranking.kemeny.block import Block, margin_type, margins_of, solve
 from consensus.ranking.kemeny.pace import has_time_for
 from consensus.ranking.kemeny.plain import PlainBlock
-from consensus.results import Ranking
+from consensus.request import Request, RuleSettings
+from consensus.results import Proof, Ranking
 
 
-def kemeny(
-    profile: Input,
-    *,
-    tie_break: TieBreak = "order",
-    all_tied: bool = False,
-    top: int | None = None,
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
-    gap: float = 0.0,
-) -> Ranking:
+def kemeny(profile: Preferences, request: Request[RuleSettings]) -> Ranking:
     """The ranking that reverses the least weight of the ballots' pairwise preferences.
 
     When time runs out, or the ranking is proven within the share `gap` of the best, it returns the best
     ranking so far with a bound.
 
-    >>> best = kemeny(RankedProfile.from_orders({(0, 1, 2): 4, (1, 2, 0): 3, (2, 0, 1): 2}))
+    >>> best = cs.kemeny(RankedProfile.from_orders({(0, 1, 2): 4, (1, 2, 0): 3, (2, 0, 1): 2}))
     >>> best.ranking, best.disagreement, best.status
     (('0', '1', '2'), 10, 'optimal')
     """
-    profile = Preferences.required(profile, "kemeny")
-    favoured = tie_break_order(profile.roster, tie_break)
-    with Deadline(time_limit, gap) as deadline:
+    favoured = tie_break_order(profile.roster, request.ties.tie_break)
+    with request.limits.deadline() as deadline:
         if _can_search(profile, deadline):
-            ties, bound, proven = _searched(profile, favoured, all_tied, top, time_limit, deadline)
+            ties, bound, proven = _searched(profile, favoured, request, deadline)
         else:
             ties, bound, proven = Tied([_by_borda(profile, favoured)], complete=False), 0, False
     ranking = profile.names(ties.outcomes[0])
     return Ranking(
-        rule="kemeny",
         profile=profile,
-        options={"tie_break": tie_break, "all_tied": all_tied, "time_limit": time_limit, "gap": gap},
+        request=request,
         remarks=profile.unranked_notes,
         ranking=ranking,
         tiers=tuple(zip(ranking, strict=True)),
-        status="optimal" if proven else "bounded",
-        bound=bound,
+        proof=proof_of(profile, ties.outcomes[0], bound, proven),
         ties=ties,
     )
+
+
+def proof_of(profile: Preferences, order: Outcome, bound: Number, proven: bool) -> Proof:
+    disagreement = bound if proven else profile.disagreement(np.array(order))
+    return Proof(disagreement, bound, proven, lower_is_better=True)
 
 
 def _can_search(profile: Preferences, deadline: Deadline) -> bool:
@@ -65,17 +60,16 @@ def _can_search(profile: Preferences, deadline: Deadline) -> bool:
 def _searched(
     profile: Preferences,
     favoured: list[int],
-    all_tied: bool,
-    top: int | None,
-    time_limit: float | None,
+    request: Request[RuleSettings],
     deadline: Deadline,
 ) -> tuple[Tied, Number, bool]:
     """The best rankings found, the bound, and whether they are proven."""
+    all_tied = request.ties.all_tied
     unavoidable, margins = margins_of(profile)
     parts = majority.blocks(margins, favoured)  # every Kemeny ranking keeps these in order
     if len(parts) == len(favoured):  # the majorities are an order
         return Tied([tuple(itertools.chain(*parts))], complete=True), profile.votes(unavoidable), True
-    blocks = _blocks(margins, parts, how_many(all_tied), top, time_limit)
+    blocks = _blocks(margins, parts, how_many(all_tied), request.ties.top, request.limits.time_limit)
     bound, proven = solve(blocks.values(), profile, unavoidable, deadline, patient=all_tied)
 
     def orders_of(members: Outcome) -> list[Outcome]:

@@ -12,13 +12,20 @@ import numpy as np
 from consensus.core.errors import InputError
 from consensus.core.names import Roster, folded, tidy
 from consensus.core.numbers import Ints
-from consensus.groups.partition import crossed, numbered
+from consensus.core.options import option
+from consensus.core.partition import crossed, numbered
 from consensus.profile import Input
 
 _AMOUNT = r"[0-9]{1,9}(?:(?:\.[0-9]{1,9})?\s*%)?"
-_QUOTA = re.compile(rf"(?P<group>.+?)\s*(?P<sign>>=|<=|==|≥|≤)\s*(?P<amount>{_AMOUNT})")
+_BOUND = rf"(>=|<=|==|≥|≤)\s*({_AMOUNT})"
+_QUOTA = re.compile(
+    rf"(?P<group>.+?)\s*(?P<bounds>{_BOUND}(?:\s+and\s+{_BOUND})?)"
+    r"(?:\s+(?:in|of)\s+(?:the\s+)?top\s*(?P<top>[0-9]{1,9}))?",
+    re.IGNORECASE,
+)
 _WORD = r"""(?:"(?:[^"]|"")*"|[^&="]+?)"""
 _TERM = re.compile(rf"\s*({_WORD})\s*(?:=\s*({_WORD})\s*)?(?:&(?=.)|$)")
+_SIDES = {">=": ["least"], "≥": ["least"], "<=": ["most"], "≤": ["most"], "==": ["least", "most"]}
 _REMEDY = "Write it like 'gender=F >= 2', 'gender=F & region=North >= 40%' or 'employer <= 2'."
 
 
@@ -36,8 +43,13 @@ class Row(NamedTuple):
 class Quota:
     """Bounds on a group's seats, as counts or as shares such as "40%", which round inward.
 
-    `group` gives the values that its members have. An attribute alone, or with the value None, makes
-    one group of each of its values.
+    Args:
+        group: The values that its members have. An attribute alone, or with the value None, makes one
+            group of each of its values.
+        at_least: The fewest seats.
+        at_most: The most seats.
+        top: On a shortlist, how many first places it binds; by default, all.
+        text: How the user wrote it, for messages.
 
     >>> Quota.parse('gender=F & dept="R&D" >= 40%') == Quota({"gender": "F", "dept": "R&D"}, at_least="40%")
     True
@@ -48,6 +60,7 @@ class Quota:
     group: str | Mapping[str, object]
     at_least: int | str | None = None
     at_most: int | str | None = None
+    top: int | None = None
     text: str = field(default="", compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -71,24 +84,33 @@ class Quota:
             raise InputError(
                 f"'{text}' names an attribute twice", "No one has two values of it: write two quotas."
             )
-        amount = match["amount"] if "%" in match["amount"] else int(match["amount"])
-        return cls(
-            group,
-            None if match["sign"] in "<=≤" else amount,
-            None if match["sign"] in ">=≥" else amount,
-            text,
-        )
+        bounds: dict[str, int | str] = {}
+        for sign, amount in re.findall(_BOUND, match["bounds"]):
+            for side in _SIDES[sign]:
+                if side in bounds:
+                    raise InputError(
+                        f"'{text}' bounds one side twice", "Write it like 'age=old >= 1 and <= 3'."
+                    )
+                bounds[side] = amount if "%" in amount else int(amount)
+        top = None if match["top"] is None else int(match["top"])
+        return cls(group, bounds.get("least"), bounds.get("most"), top, text)
 
     def __str__(self) -> str:
-        group = " & ".join(name if value is None else f"{name}={value}" for name, value in self.terms.items())
+        """Text that `parse` reads back."""
+        if self.text:
+            return self.text
+        terms = (
+            _quoted(name) if value is None else f"{_quoted(name)}={_quoted(value)}"
+            for name, value in self.terms.items()
+        )
         signs = (
-            [("==", self.at_most)]
+            {"==": self.at_most}
             if self.at_least == self.at_most
-            else [(">=", self.at_least), ("<=", self.at_most)]
+            else {">=": self.at_least, "<=": self.at_most}
         )
-        return self.text or f"{group} " + " and ".join(
-            f"{sign} {amount}" for sign, amount in signs if amount is not None
-        )
+        bounds = (f"{sign} {amount}" for sign, amount in signs.items() if amount is not None)
+        prefix = "" if self.top is None else f" in top {self.top}"
+        return f"{' & '.join(terms)} {' and '.join(bounds)}{prefix}"
 
     @property
     def terms(self) -> Mapping[str, object]:
@@ -97,7 +119,8 @@ class Quota:
     def attributes(self, profile: Input) -> list[str]:
         if not profile.attributes:
             raise InputError(
-                f"'{self}' needs the candidates' attributes", "Give a table of them with --candidates."
+                f"'{self}' needs the candidates' attributes",
+                f"Give a table of them with {option('candidates')}.",
             )
         roster = Roster(list(profile.attributes), "attribute")
         return [roster.names[roster.number(name)] for name in self.terms]
@@ -126,6 +149,8 @@ class Quota:
 
     def rows(self, profile: Input, seats: int, sitting: Sequence[str]) -> list[Row]:
         """One for each group."""
+        if self.top is not None:
+            raise InputError(f"'{self}' is for a shortlist", "A committee has no order: leave out the top.")
         (names, labels), size = self.groups(profile, sitting), len(profile.candidates)
         whole, rows = seats + len(sitting), []
         for number, name in enumerate(names):
@@ -157,6 +182,11 @@ QuotaSpec: TypeAlias = str | Quota | Iterable[str | Quota | Requirement]
 def parsed(quotas: QuotaSpec) -> list[Quota | Requirement]:
     given = [quotas] if isinstance(quotas, str | Quota) else quotas
     return [Quota.parse(quota) if isinstance(quota, str) else quota for quota in given]
+
+
+def _quoted(word: object) -> str:
+    text = str(word)
+    return '"{}"'.format(text.replace('"', '""')) if re.search('[&="<>]', text) else text
 
 
 def _unquoted(word: str) -> str:

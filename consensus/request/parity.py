@@ -6,14 +6,13 @@ from typing import NamedTuple, TypeAlias
 
 from consensus.core.errors import InputError
 from consensus.core.names import Roster
-from consensus.groups.cells import Family, Protected
 from consensus.profile.weights import parse_weight
 
 Limit: TypeAlias = float | Fraction | str
 ParitySpec: TypeAlias = Limit | Mapping[str, Limit] | Iterable[Limit]
 
 
-class Limits(NamedTuple):
+class ParityLimits(NamedTuple):
     """`general` holds for the cells and each attribute without its `own`. With `least`, it is to be found."""
 
     general: Fraction | None
@@ -21,13 +20,13 @@ class Limits(NamedTuple):
     least: bool = False
 
     @classmethod
-    def parse(cls, spec: ParitySpec, protected: Protected) -> "Limits":
-        roster, given = Roster(list(protected.attributes), "protected attribute"), dict[str | None, str]()
-        for text in as_texts(spec):
-            name, named, value = text.rpartition("=")
-            attribute = roster.names[roster.number(name)] if named else None
+    def parse(cls, spec: ParitySpec) -> "ParityLimits":
+        given: dict[str | None, str] = {}
+        for text in _texts(spec):
+            name, equals, value = text.rpartition("=")
+            attribute = name.strip() if equals else None
             if given.setdefault(attribute, value) != value:
-                raise InputError(f"there are two parity limits for {attribute or 'all'}", "Give one.")
+                raise _twice(attribute or "all")
         if not given:
             raise InputError("no parity limit is given", "Give one such as 0.1.")
         general = given.pop(None, None)
@@ -35,15 +34,38 @@ class Limits(NamedTuple):
         own = {str(attribute): _limit(value) for attribute, value in given.items()}
         return cls(None if general is None or least else _limit(general), own, least)
 
-    def of(self, family: Family) -> Fraction | None:
-        return self.general if family.attribute is None else self.own.get(family.attribute, self.general)
+    def among(self, attributes: Iterable[str]) -> "ParityLimits":
+        """With each attribute spelt as it is among the protected ones."""
+        roster = Roster(list(attributes), "protected attribute")
+        own: dict[str, Fraction] = {}
+        for name, limit in self.own.items():
+            attribute = roster.names[roster.number(name)]
+            if own.setdefault(attribute, limit) != limit:
+                raise _twice(attribute)
+        return self._replace(own=own)
+
+    def of(self, attribute: str | None) -> Fraction | None:
+        """The limit for one attribute or, given None, for the cells."""
+        return self.general if attribute is None else self.own.get(attribute, self.general)
+
+    def as_texts(self) -> list[str]:
+        """As the command takes them."""
+        texts = [f"{attribute}={limit}" for attribute, limit in self.own.items()]
+        if self.least:
+            return ["min", *texts]
+        return texts if self.general is None else [str(self.general), *texts]
 
 
-def as_texts(spec: ParitySpec) -> list[str]:
-    """As the command takes them."""
+def _texts(spec: ParitySpec) -> list[str]:
     if isinstance(spec, Mapping):
         return [f"{attribute}={limit}" for attribute, limit in spec.items()]
-    return list(map(str, spec if isinstance(spec, Iterable) and not isinstance(spec, str) else [spec]))
+    if isinstance(spec, Iterable) and not isinstance(spec, str):
+        return [str(limit) for limit in spec]
+    return [str(spec)]
+
+
+def _twice(attribute: str) -> InputError:
+    return InputError(f"there are two parity limits for {attribute}", "Give one.")
 
 
 def _limit(text: str) -> Fraction:

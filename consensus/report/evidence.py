@@ -1,0 +1,60 @@
+"""The one view of each kind of evidence: a few words beside each winner, and any sections of its own."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from consensus.core.names import Names
+from consensus.core.notes import counted, significant
+from consensus.report.charts.stages import stages_chart
+from consensus.report.layout import Section
+from consensus.report.stages import stage_paragraphs
+from consensus.results.evidence import Assignment, Evidence, Payments, Scores, SeatLoads
+from consensus.results.transcript import Transcript
+
+
+class Showing(NamedTuple):
+    """`beside` has some words for each winner, which a page puts under `heading`."""
+
+    beside: Mapping[str, str]
+    heading: str = ""
+    sections: Sequence[Section] = ()
+
+
+@functools.singledispatch
+def shown(evidence: Evidence | None, winners: Names, width: int) -> Showing:
+    return Showing({})
+
+
+@shown.register
+def _scores(evidence: Scores, winners: Names, width: int) -> Showing:
+    return Showing({name: counted(evidence.scores[name], "point") for name in winners})
+
+
+@shown.register
+def _loads(evidence: SeatLoads, winners: Names, width: int) -> Showing:
+    return Showing({name: f"load {significant(load)}" for name, load in evidence.loads.items()})
+
+
+@shown.register
+def _payments(evidence: Payments, winners: Names, width: int) -> Showing:
+    paid = {
+        name: f"each approver pays up to {significant(price)}" for name, price in evidence.payments.items()
+    }
+    return Showing({**_loads(evidence, winners, width).beside, **paid})
+
+
+@shown.register
+def _assignment(evidence: Assignment, winners: Names, width: int) -> Showing:
+    voters = {name: sum(weight for weight, _ in ballots) for name, ballots in evidence.assignment.items()}
+    return Showing({name: f"represents {counted(weight, 'voter')}" for name, weight in voters.items()})
+
+
+@shown.register
+def _transcript(evidence: Transcript, winners: Names, width: int) -> Showing:
+    stages = evidence.stages
+    when = {name: f"stage {number}" for number, stage in enumerate(stages, 1) for name in stage.elected}
+    if not stages:
+        return Showing(when)
+    count = Section("The count", stage_paragraphs(stages, evidence.threshold, width), stages_chart(stages))
+    return Showing(when, "Elected at", [count])

@@ -1,0 +1,31 @@
+"""The shortlist rules."""
+
+from functools import partial
+
+from consensus.profile.scored import ScoredList
+from consensus.request.entry import LINEAR, POLYNOMIAL, Entry
+
+_rule = partial(Entry, gives="shortlist", needs=ScoredList, takes_quotas=False)
+
+# fmt: off
+ENTRIES = (
+    _rule("detconstsort", "DetConstSort", "shortlisting.constrained_sort:detconstsort",
+          "every top p holds each group's share, rounded down", "a sort", settings=("targets",)),
+    _rule("quotas", "best score within quotas", "shortlisting.quotas:within_quotas",
+          "the best list within quotas on its places or prefixes", "NP-hard if groups overlap; with a bound",
+          settings=("every_prefix", "rounding"), takes_quotas=True),
+    _rule("fair-star", "FA*IR", "shortlisting.fair_star:fair_star",
+          "no prefix has implausibly few of one group", POLYNOMIAL, aliases=("fa*ir",),
+          settings=("targets", "alpha")),
+    _rule("leximin", "leximin in-group fairness", "shortlisting.leximin:leximin",
+          "meets quotas with the least unfairness inside any group", "NP-hard; anytime", settings=("igf",),
+          takes_quotas=True),
+    _rule("calibrated", "calibration", "shortlisting.calibration:calibrated",
+          "trades score against distance from target shares", LINEAR, settings=("targets", "calibration")),
+    _rule("exposure", "fair exposure", "shortlisting.exposure:fair_exposure",
+          "a lottery that gives each group its due of exposure", "a small linear program",
+          settings=("exposure", "seed")),
+    _rule("plain", "score alone", "shortlisting.pool:plain",
+          "the highest scores, audited", "a sort"),
+)
+# fmt: on

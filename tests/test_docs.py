@@ -8,7 +8,7 @@ import pytest
 from consensus.run.catalog import AXIOMS, RULES
 from tests.cli import ROOT, run
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 CONSOLE = re.compile(r"^```console\n\$ consensus ((?:.*\\\n)*.*)\n((?:(?!```).*\n)*)```", re.MULTILINE)
 COMMANDS = [match.groups() for page in PAGES for match in CONSOLE.finditer(page.read_text("utf-8"))]
 
@@ -33,5 +33,5 @@ def test_library_examples(page, monkeypatch):
 
 
 def test_every_rule_and_axiom_is_documented():
-    page = "".join((ROOT / f"docs/{name}.md").read_text("utf-8") for name in ("rules", "axioms"))
+    page = "".join(path.read_text("utf-8") for path in PAGES if path.name != "benchmarks.md")
     assert [name for name in [*RULES, *AXIOMS] if f"`{name}`" not in page] == []

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
+from consensus.core.maybe import MaybeNone
 from consensus.core.numbers import Number
 
 
@@ -12,8 +13,8 @@ class Progress(NamedTuple):
     """What the library is doing and, in a search, how far it has come."""
 
     task: str
-    best: Number | None = None
-    bound: Number | None = None
+    best: Number | MaybeNone = None
+    bound: Number | MaybeNone = None
 
 
 _watcher: ContextVar[Callable[[Progress], object] | None] = ContextVar("watcher", default=None)

@@ -176,12 +176,13 @@ class Requirement:
         return list(self.given)
 
 
-QuotaSpec: TypeAlias = str | Quota | Iterable[str | Quota | Requirement]
+# The items are texts or quotas. A list that mixes them is a list of `object` to mypy.
+QuotaSpec: TypeAlias = str | Quota | Iterable[object]
 
 
 def parsed(quotas: QuotaSpec) -> list[Quota | Requirement]:
     given = [quotas] if isinstance(quotas, str | Quota) else quotas
-    return [Quota.parse(quota) if isinstance(quota, str) else quota for quota in given]
+    return [quota if isinstance(quota, Quota | Requirement) else Quota.parse(str(quota)) for quota in given]
 
 
 def _quoted(word: object) -> str:

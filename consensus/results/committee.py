@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from consensus.core.maybe import MaybeNone
 from consensus.core.names import Names
 from consensus.core.notebook import html_table
 from consensus.core.notes import counted
@@ -24,7 +25,7 @@ class CommitteeAudit(Result):
     profile: Election = field(repr=False)
     committee: Names
     axioms: Mapping[str, Verdict] = field(default_factory=dict)
-    quotas: QuotaReport | None = field(default=None, repr=False)
+    quotas: QuotaReport | MaybeNone = field(default=None, repr=False)
 
     @property
     def seats(self) -> int:
@@ -64,13 +65,13 @@ class Committee(Decision, CommitteeAudit):
     profile: Election = field(repr=False)
     request: Request[RuleSettings] = field(repr=False)
     evidence: Evidence | None = field(default=None, repr=False)
-    order_elected: Names | None = field(default=None, repr=False)
+    order_elected: Names | MaybeNone = field(default=None, repr=False)
 
     def __repr__(self) -> str:
         return f"Committee(committee={self.committee}, rule={self.rule!r}, status={self.status!r})"
 
     @property
-    def committees(self) -> tuple[Names, ...] | None:
+    def committees(self) -> tuple[Names, ...] | MaybeNone:
         """Every tied committee, given `all_tied`."""
         return self._listed
 
@@ -79,19 +80,19 @@ class Committee(Decision, CommitteeAudit):
         return self.proof and self.proof.score
 
     @property
-    def scores(self) -> Mapping[str, Number] | None:
+    def scores(self) -> Mapping[str, Number] | MaybeNone:
         return self.evidence.scores if isinstance(self.evidence, Scores) else None
 
     @property
-    def loads(self) -> Mapping[str, Number] | None:
+    def loads(self) -> Mapping[str, Number] | MaybeNone:
         return self.evidence.loads if isinstance(self.evidence, SeatLoads) else None
 
     @property
-    def payments(self) -> Mapping[str, Number] | None:
+    def payments(self) -> Mapping[str, Number] | MaybeNone:
         return self.evidence.payments if isinstance(self.evidence, Payments) else None
 
     @property
-    def assignment(self) -> Mapping[str, Sequence[tuple[Number, Sequence[Any]]]] | None:
+    def assignment(self) -> Mapping[str, Sequence[tuple[Number, Sequence[Any]]]] | MaybeNone:
         return self.evidence.assignment if isinstance(self.evidence, Assignment) else None
 
     @property
@@ -99,7 +100,7 @@ class Committee(Decision, CommitteeAudit):
         return self.evidence.threshold if isinstance(self.evidence, Threshold | Transcript) else None
 
     @property
-    def stages(self) -> Sequence[Stage] | None:
+    def stages(self) -> Sequence[Stage] | MaybeNone:
         return self.evidence.stages if isinstance(self.evidence, Transcript) else None
 
     def rows(self) -> Iterator[dict[str, object]]:

@@ -35,7 +35,8 @@ class Comparison(Result):
     trials: tuple[Trial, ...] = field(repr=False)
 
     @property
-    def results(self) -> dict[str, Ranking | Committee]:
+    def results(self) -> dict[str, Any]:
+        """By rule: each a `Committee` if there were seats, and otherwise a `Ranking`."""
         return {rule: end for rule, end, _ in self.trials if not isinstance(end, ConsensusError)}
 
     @property

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from consensus.core.maybe import MaybeNone
 from consensus.core.names import Names
 from consensus.core.numbers import json_number
 from consensus.results.audit import Audit
@@ -24,9 +25,9 @@ class Fairness:
     parity: Fraction | None = None
     limits: Mapping[str, Fraction] = field(default_factory=dict)
     price: Fraction | None = None
-    before: "Fairness | None" = field(default=None, repr=False)
-    plain_ranking: Names | None = field(default=None, repr=False)
-    audit: Audit | None = field(default=None, repr=False, compare=False)
+    before: "Fairness | MaybeNone" = field(default=None, repr=False)
+    plain_ranking: Names | MaybeNone = field(default=None, repr=False)
+    audit: Audit | MaybeNone = field(default=None, repr=False, compare=False)
 
     @property
     def arp(self) -> dict[str, Fraction]:

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from consensus.core.maybe import MaybeNone
 from consensus.core.names import Names
 from consensus.core.notes import figure
 from consensus.core.numbers import Ints, Number, json_number
@@ -25,7 +26,7 @@ class RankingAudit(Result):
 
     profile: Preferences = field(repr=False)
     ranking: Names
-    fairness: Fairness | None = field(default=None, repr=False)
+    fairness: Fairness | MaybeNone = field(default=None, repr=False)
 
     @cached_property
     def order(self) -> Ints:
@@ -82,13 +83,13 @@ class Ranking(Decision, RankingAudit):
     request: Request[RuleSettings] = field(repr=False)
     tiers: tuple[Names, ...] = field(repr=False)
     by_level: bool = field(default=False, repr=False)
-    scores: Mapping[str, Number] | None = field(default=None, repr=False)
+    scores: Mapping[str, Number] | MaybeNone = field(default=None, repr=False)
 
     def __repr__(self) -> str:
         return f"Ranking(ranking={self.ranking}, rule={self.rule!r}, status={self.status!r})"
 
     @property
-    def rankings(self) -> tuple[Names, ...] | None:
+    def rankings(self) -> tuple[Names, ...] | MaybeNone:
         """Every tied ranking, given `all_tied`."""
         return self._listed
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
+from consensus.core.maybe import MaybeNone
 from consensus.core.names import Names
 from consensus.core.notes import counted
 from consensus.core.numbers import Floats, Ints, Number, json_number
@@ -83,7 +84,7 @@ class ShortlistAudit(Result):
     order: Ints = field(repr=False)
     scores: Floats = field(repr=False)
     plain_places: Ints = field(repr=False)
-    fairness: Fairness | None = field(default=None, repr=False)
+    fairness: Fairness | MaybeNone = field(default=None, repr=False)
     quotas: tuple[GroupPlaces, ...] = field(default=(), repr=False)
 
     @cached_property
@@ -132,9 +133,9 @@ class Shortlist(Decision, ShortlistAudit):
     finished: bool | None = field(default=None, repr=False)
     ranking_is_bounded: bool = field(default=False, repr=False)
     tied_at_cut: Names = ()
-    shares: Mapping[str, float] | None = field(default=None, repr=False)
-    fair_star: BinomialTest | None = field(default=None, repr=False)
-    lottery: Lottery | None = field(default=None, repr=False)
+    shares: Mapping[str, float] | MaybeNone = field(default=None, repr=False)
+    fair_star: BinomialTest | MaybeNone = field(default=None, repr=False)
+    lottery: Lottery | MaybeNone = field(default=None, repr=False)
 
     @property
     def utility(self) -> float | None:

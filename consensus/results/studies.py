@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from consensus.core.maybe import MaybeNone
 from consensus.core.names import Names
 from consensus.core.notes import counted
 from consensus.core.numbers import json_number
@@ -25,7 +26,7 @@ class Stability(Result):
     seed: int
     top: int
     successes: Mapping[str, int] = field(repr=False)
-    intervals: Mapping[str, tuple[int, int]] | None = field(repr=False)
+    intervals: Mapping[str, tuple[int, int]] | MaybeNone = field(repr=False)
 
     @property
     def chances(self) -> dict[str, Fraction]:

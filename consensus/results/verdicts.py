@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from consensus.core.maybe import MaybeNone
 from consensus.core.names import Names
 from consensus.core.numbers import Ints, Number, json_number
 from consensus.profile import ApprovalProfile, RankedProfile
@@ -44,7 +45,7 @@ class Verdict:
 
     axiom: str
     holds: bool | None
-    witness: Witness | None = None
+    witness: Witness | MaybeNone = None
     applies: bool = True  # if not, the axiom asks nothing of this election, and so holds
 
     def __bool__(self) -> bool:

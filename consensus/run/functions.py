@@ -31,6 +31,8 @@ _MEANINGS = {
 class RankingRule(Protocol):
     """The type of `consensus.kemeny` and the other ranking rules."""
 
+    __name__: str
+
     def __call__(
         self,
         profile: Given,
@@ -46,6 +48,8 @@ class RankingRule(Protocol):
 
 class CommitteeRule(Protocol):
     """The type of `consensus.pav` and the other committee rules."""
+
+    __name__: str
 
     def __call__(
         self,

@@ -22,7 +22,10 @@ from consensus.results import Verdict
 def check_jr(profile: Profile, committee: Iterable[object]) -> Verdict:
     """JR fails if a 1-cohesive group approves no winner at all.
 
-    >>> from consensus import ApprovalProfile
+    Args:
+        profile: The approval ballots.
+        committee: The members' names.
+
     >>> votes = ApprovalProfile.from_sets({("Ash", "Elm"): 1, ("Fir",): 1})
     >>> print(check_jr(votes, ["Ash", "Elm"]).witness)
     A group of 1 voter, enough for 1 seat, all approve Fir, yet none of them approves any winner.
@@ -31,21 +34,50 @@ def check_jr(profile: Profile, committee: Iterable[object]) -> Verdict:
 
 
 def check_ejr_plus(profile: Profile, committee: Iterable[object]) -> Verdict:
-    """EJR+ fails if voters weighing ℓ·n/k approve one loser, and each approves fewer than ℓ winners."""
+    """EJR+ fails if voters weighing ℓ·n/k approve one loser, and each approves fewer than ℓ winners.
+
+    Args:
+        profile: The approval ballots.
+        committee: The members' names.
+
+    >>> votes = ApprovalProfile.from_sets([{"Ash", "Elm"}, {"Ash", "Fir"}])
+    >>> check_ejr_plus(votes, ["Elm", "Fir"]).holds
+    False
+    """
     return _Audit(profile, committee, "ejr+").by_one_candidate(deepest=None)
 
 
 def check_ejr(
     profile: Profile, committee: Iterable[object], *, time_limit: float | None = DEFAULT_TIME_LIMIT
 ) -> Verdict:
-    """EJR fails if every member of an ℓ-cohesive group approves fewer than ℓ winners."""
+    """EJR fails if every member of an ℓ-cohesive group approves fewer than ℓ winners.
+
+    Args:
+        profile: The approval ballots.
+        committee: The members' names.
+        time_limit: The seconds after which the verdict is left unknown; None for no limit.
+
+    >>> votes = ApprovalProfile.from_sets([{"Ash", "Elm", "Fir"}, {"Ash", "Elm", "Oak"}])
+    >>> check_ejr(votes, ["Fir", "Oak"]).holds
+    False
+    """
     return _Audit(profile, committee, "ejr").by_cohesive_group(time_limit, together=False)
 
 
 def check_pjr(
     profile: Profile, committee: Iterable[object], *, time_limit: float | None = DEFAULT_TIME_LIMIT
 ) -> Verdict:
-    """PJR fails if an ℓ-cohesive group approves, all together, fewer than ℓ winners."""
+    """PJR fails if an ℓ-cohesive group approves, all together, fewer than ℓ winners.
+
+    Args:
+        profile: The approval ballots.
+        committee: The members' names.
+        time_limit: The seconds after which the verdict is left unknown; None for no limit.
+
+    >>> votes = ApprovalProfile.from_sets([{"Ash", "Elm", "Fir"}, {"Ash", "Elm", "Oak"}])
+    >>> check_pjr(votes, ["Fir", "Oak"]).holds
+    True
+    """
     return _Audit(profile, committee, "pjr").by_cohesive_group(time_limit, together=True)
 
 

@@ -29,7 +29,7 @@ def count_pairs(ballots: Ballots, counts: Ints, size: int, unranked_last: bool) 
         if padded_ballots * size * size < _VECTOR_GAIN * walk_steps:
             return _by_blocks(ballots, planes, int(counts.sum()), size, unranked_last)
     above = np.zeros((size, size), counts.dtype)
-    _add_entries_above(ballots, counts, above, unranked_last)
+    add_entries_above(ballots, counts, above, unranked_last)
     if not unranked_last:
         return above.T.copy()
     # Whoever is listed beats all but those at or above them.
@@ -57,7 +57,7 @@ def _walk_steps(ballots: Ballots, *_: object) -> int:
 
 
 @kernel(steps=_walk_steps)
-def _add_entries_above(ballots: Ballots, counts: Ints, above: Ints, or_level: bool) -> None:
+def add_entries_above(ballots: Ballots, counts: Ints, above: Ints, or_level: bool) -> None:
     """Add to `above[a][b]` the ballots that list both and put `b` above `a`, or else level with `a`."""
     starts, entries, places = ballots
     for ballot in range(len(counts)):

@@ -33,7 +33,7 @@ def borda_points(profile: RankedProfile) -> Points:
     size = len(profile.candidates)
     counts = profile.counts_for(4 * size)
     net_wins = np.zeros(size, counts.dtype)
-    common = _add_net_wins(profile.ballots, counts, profile.unranked == "last", net_wins)
+    common = add_net_wins(profile.ballots, counts, profile.unranked == "last", net_wins)
     return Points(net_wins + (common + profile.total * (size - 1)), 2 * profile.scale)
 
 
@@ -58,7 +58,7 @@ def top_places(profile: RankedProfile, places: int) -> Points:
     """A point from each ballot that lists the candidate, with fewer than `places` strictly above."""
     totals = np.zeros((1, len(profile.candidates)), profile.counts.dtype)
     rows = np.zeros(profile.ballots.size, np.int64)
-    _add_first_entries(profile.ballots, profile.counts, _within(profile.ballots, places), rows, totals)
+    add_first_entries(profile.ballots, profile.counts, _within(profile.ballots, places), rows, totals)
     return Points(totals[0], profile.scale)
 
 
@@ -87,7 +87,7 @@ def _shared(profile: Profile, lengths: Ints, divisors: Callable[[int], tuple[int
         np.zeros((len(kinds), len(profile.candidates)), profile.counts.dtype),
         np.zeros(len(kinds), profile.counts.dtype),
     )
-    _add_first_entries(profile.ballots, profile.counts, lengths, rows, counts)
+    add_first_entries(profile.ballots, profile.counts, lengths, rows, counts)
     np.add.at(everyone, rows, profile.counts)
     unit = math.lcm(*(divisor for pair in pairs for divisor in pair if divisor))
     dtype = exact_type(2 * unit * profile.total)
@@ -106,7 +106,7 @@ def _within(ballots: Ballots, places: int) -> Ints:
 
 
 @kernel(steps=lambda ballots, counts, lengths, *_: 2 * len(lengths) + int(lengths.sum()))
-def _add_first_entries(ballots: Ballots, counts: Ints, lengths: Ints, rows: Ints, totals: Ints) -> None:
+def add_first_entries(ballots: Ballots, counts: Ints, lengths: Ints, rows: Ints, totals: Ints) -> None:
     """Add each ballot's count to its first so many entries, in its own row of `totals`."""
     starts, entries, _ = ballots
     for ballot in range(len(counts)):
@@ -116,7 +116,7 @@ def _add_first_entries(ballots: Ballots, counts: Ints, lengths: Ints, rows: Ints
 
 
 @kernel(steps=lambda ballots, *_: 2 * len(ballots.entries))
-def _add_net_wins(ballots: Ballots, counts: Ints, unranked_last: bool, net_wins: Ints) -> int:
+def add_net_wins(ballots: Ballots, counts: Ints, unranked_last: bool, net_wins: Ints) -> int:
     """Add each candidate's pairs won less pairs lost, but for an amount common to all, which is returned."""
     starts, entries, places = ballots
     common = 0

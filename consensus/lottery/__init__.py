@@ -1,0 +1,1 @@
+"""Lotteries over outcomes: one column-generation engine, panels by lot, and stable lotteries."""

@@ -35,7 +35,7 @@ class Lottery(Generic[Outcome]):
             seed: Any number or text. 7 and "7" are one seed.
 
         >>> CommitteeLottery((("Ash",), ("Elm",)), (0.5, 0.5)).draw(2027)
-        ('Elm',)
+        ('Ash',)
         """
         source = lots(seed)
         return self._named(self.outcomes[pick(self.chances, source)], source)

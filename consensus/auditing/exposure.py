@@ -14,6 +14,7 @@ from consensus.core.partition import members_of, turns
 from consensus.groups.cells import Family, Protected
 from consensus.results import Fairness
 from consensus.results.audit import Audit, Treatment
+from consensus.results.counts import Counts, GroupCounts
 
 DEFAULT_ATTENTION = 0.1
 
@@ -87,11 +88,10 @@ class _Listing:
         def named(values: Floats | Ints) -> dict[str, float]:
             return dict(zip(names, values.tolist(), strict=True))
 
+        selected = np.bincount(along[: self._top], minlength=groups)
+        counts = map(Counts.of_selection, selected.tolist(), family.sizes.tolist())
         treatment = Treatment(
-            size=dict(zip(names, family.sizes.tolist(), strict=True)),
-            selected=dict(
-                zip(names, np.bincount(along[: self._top], minlength=groups).tolist(), strict=True)
-            ),
+            counts=GroupCounts(dict(zip(names, counts, strict=True))),
             ndkl=ndkl(along, family.sizes / len(family.labels)),
             exposure=named(np.bincount(along, self._discounts, groups) / family.sizes),
             attention=named(np.bincount(along, self._attention, groups) / family.sizes),

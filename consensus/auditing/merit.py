@@ -16,6 +16,15 @@ def discounts(places: int) -> Floats:
     return worth
 
 
+def decimal_unit(values: Floats) -> int:
+    """The least power of ten that makes the values whole, or 1 if there is none."""
+    for unit in (10**decimals for decimals in range(_MOST_DECIMALS + 1)):
+        parts = values[:100], values  # the first few rule out most
+        if all((np.rint(part * unit) / unit == part).all() for part in parts):
+            return int(unit)
+    return 1
+
+
 @dataclass(frozen=True, eq=False)
 class Merit:
     """Each candidate's score, and the candidates from best to worst."""
@@ -50,12 +59,7 @@ class Merit:
 
     @cached_property
     def unit(self) -> int:
-        """The power of ten that makes the scores whole, or 1 if there is none."""
-        for unit in (10**decimals for decimals in range(_MOST_DECIMALS + 1)):
-            parts = self.scores[:100], self.scores  # the first few rule out most
-            if all((np.rint(part * unit) / unit == part).all() for part in parts):
-                return int(unit)
-        return 1
+        return decimal_unit(self.scores)
 
     @cached_property
     def points(self) -> Floats:

@@ -9,47 +9,63 @@ import click
 from consensus.cli.options import Command, as_json, given, together
 from consensus.cli.output import Output, running
 from consensus.formats import read
-from consensus.formats.options import Best, Kind, Overvote, Voters, WriteIns
+from consensus.formats.options import Best, HeaderRow, Kind, NamedRole, Overvote, Repeats, Voters, WriteIns
 from consensus.profile.ranked import Unranked
 
 
+def _once(context: click.Context, parameter: click.Parameter, values: tuple[object, ...]) -> object:
+    """click would keep the last value, and drop the others in silence."""
+    if len(values) > 1:
+        raise click.BadParameter("it takes one value, and is given more than once.")
+    return values[0] if values else None
+
+
+def _one(flag: str, metavar: str, help: str, type: Any = str) -> Callable[[Command], Command]:
+    return click.option(flag, multiple=True, callback=_once, type=type, metavar=metavar, help=help)
+
+
 def _choice(flag: str, values: object, help: str) -> Callable[[Command], Command]:
-    return click.option(flag, type=click.Choice(get_args(values), case_sensitive=False), help=help)
+    choices = get_args(values)
+    return _one(flag, f"[{'|'.join(choices)}]", help, click.Choice(choices, case_sensitive=False))
 
 
+def _many(names: str, metavar: str, help: str) -> Callable[[Command], Command]:
+    return click.option(*names.split(), multiple=True, metavar=metavar, help=help)
+
+
+_FILE = click.Path(readable=False)
 _READING = {
-    "candidates": click.option(
-        "--candidates",
-        type=click.Path(readable=False),
-        metavar="FILE",
-        help="A table of names and their attributes.",
-    ),
+    "candidates": _one("--candidates", "FILE", "A table of names and their attributes.", _FILE),
     "unranked": _choice(
         "--unranked", Unranked, "Those left off a ballot are below the rest, or not compared."
     ),
     "ballots": _choice("--ballots", Kind, "What the lists or marks in the file mean."),
-    "approve_top": click.option(
-        "--approve-top", type=int, metavar="N", help="Approve each ballot's first N ranks or categories."
-    ),
+    "approve_top": _one("--approve-top", "N", "Approve each ballot's first N ranks or categories.", int),
     "best": _choice("--best", Best, "Whether a table's numbers are ranks or scores."),
     "voters": _choice("--voters", Voters, "Where a table has its voters or judges."),
-    "lower_is_better": click.option(
-        "--lower-is-better", multiple=True, metavar="COLUMN", help="A judge or task whose low scores win."
+    "lower_is_better": _many("--lower-is-better", "COLUMN", "A judge or task whose low scores win."),
+    "question": _one("--question", "TEXT", "Which one, if a table has several."),
+    "columns": _many(
+        "--column columns", "ROLE=COLUMN", f"Give a column, or #3, a role: {', '.join(get_args(NamedRole))}."
     ),
-    "ignore": click.option("--ignore", multiple=True, metavar="COLUMN", help="Leave a column out."),
-    "question": click.option("--question", metavar="TEXT", help="Which one, if a table has several."),
-    "sheet": click.option("--sheet", metavar="NAME", help="Which one, if a workbook has several."),
+    "only": _many("--only", "COLUMN", "Just these columns are the candidates, or the judges."),
+    "ignore": _many("--ignore", "COLUMN", "Leave a column out."),
+    "blank": _many("--blank", "TEXT", "A cell that is a gap."),
+    "yes": _many("--yes", "TEXT", "A cell that approves; then no others do."),
+    "header": _choice("--header", HeaderRow, "The table has no header: each line is a ballot, best first."),
+    "roll": _one("--roll", "FILE", "The addresses or ids of those who may vote.", _FILE),
+    "repeats": _choice("--repeats", Repeats, "Which of one voter's rows count."),
     "overvote": _choice("--overvote", Overvote, "End the ballot there, or pass over it.  [default: stop]"),
-    "write_ins": _choice("--write-ins", WriteIns, "Whether named write-ins stand.  [default: keep]"),
-    "withdraw": click.option("--withdraw", multiple=True, metavar="NAME", help="Leave a candidate out."),
-    "weights": click.option(
-        "--weights",
-        type=click.Path(readable=False),
-        metavar="FILE",
-        help="A PrefLib .dat file of voters' weights.",
+    "max_skips": _one("--max-skips", "N", "End a ballot where it skips more than N ranks in a row.", int),
+    "write_ins": _choice(
+        "--write-ins", WriteIns, "Whether named write-ins stand; pool makes one of the rest.  [default: keep]"
     ),
-    "encoding": click.option("--encoding", metavar="NAME", help="Of the files, if it is not detected."),
-    "delimiter": click.option("--delimiter", metavar="CHAR", help="Of a table, if it is not detected."),
+    "aliases": _many("--alias aliases", "OLD=NEW", "Two spellings are one candidate."),
+    "withdraw": _many("--withdraw", "NAME", "Leave a candidate out."),
+    "weights": _one("--weights", "FILE", "A PrefLib .dat file of voters' stakes, or none.", _FILE),
+    "sheet": _one("--sheet", "NAME", "Which one, if a workbook has several."),
+    "encoding": _one("--encoding", "NAME", "Of the files, if it is not detected."),
+    "delimiter": _one("--delimiter", "CHAR", "Of a table, if it is not detected."),
 }
 
 

@@ -1,6 +1,5 @@
-from .options import ReadOptions
 from .ranking_list import read_ranking
-from .reading import read
+from .reading import ReadOptions, questions, read
 from .writing import write
 
-__all__ = ["ReadOptions", "read", "read_ranking", "write"]
+__all__ = ["ReadOptions", "questions", "read", "read_ranking", "write"]

@@ -12,7 +12,7 @@ from consensus.core.notes import Note, counted
 from consensus.core.numbers import Floats, Ints
 from consensus.core.partition import compact, numbered
 from consensus.formats.privacy import quoted
-from consensus.formats.source import Source, blamed
+from consensus.formats.source import blamed
 from consensus.formats.table.cells import Cells, Table
 from consensus.formats.table.header import Heading
 from consensus.formats.table.marks import NUMBERS, mark, marks_of
@@ -36,7 +36,7 @@ class Columns:
         if isinstance(given, str | os.PathLike):
             source = opened(given, encoding, sheet)
             with blamed(source.name):
-                return _File(Sheet.delimited(source, delimiter) if isinstance(source, Source) else source)
+                return _File(Sheet.of(source, delimiter))
         return _Arrays(given if isinstance(given, Mapping) else _arrays_of(given))
 
     def texts(self, name: str) -> tuple[list[str], Ints]:

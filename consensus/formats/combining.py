@@ -15,9 +15,10 @@ from consensus.core.numbers import exact_type
 from consensus.formats.named import spelled
 from consensus.formats.options import Parsed
 from consensus.formats.source import blamed
-from consensus.profile import Candidates, Profile, Provenance
+from consensus.profile import Profile, Provenance
 from consensus.profile.ballots import Cast
 from consensus.profile.base import Rows
+from consensus.profile.provenance import Turnout
 from consensus.profile.weights import Weights
 
 
@@ -48,7 +49,7 @@ def pooled(profiles: Sequence[Profile], names: Sequence[str]) -> Profile:
         are_stakes=any(profile.are_stakes for profile in profiles),
         rows=rows,
     )
-    nominees = Candidates(tuple(names), bystanders=weighed.nominees.bystanders)
+    nominees = dataclasses.replace(weighed.nominees, names=tuple(names), attributes={}, costs=None)
     return weighed.recast(cast, nominees).with_attributes(
         {
             attribute: dict(zip(profile.candidates, values, strict=True))
@@ -81,6 +82,11 @@ def one_election(files: Sequence[tuple[str, Parsed]]) -> Parsed:
         title=first.profile.title if len({profile.title for profile in profiles}) == 1 else None,
         checksums=tuple(checksums) if all(profile.sha256 for profile in profiles) else (),
         notes=(*_notes(files), *spelling_notes),
+        form=first.profile.provenance.form if len({p.provenance.form for p in profiles}) == 1 else None,
+        recorded={key: value for p in reversed(profiles) for key, value in p.provenance.recorded.items()},
+        turnout=_turnout([profile.provenance.turnout for profile in profiles]),
+        abstained=sum(profile.provenance.abstained for profile in profiles),
+        pooled=any(profile.provenance.pooled for profile in profiles),
     )
     election = dataclasses.replace(pooled(profiles, names), seats=_seats(files), provenance=provenance)
     return Parsed(election, first.declared)
@@ -101,6 +107,14 @@ def _check_alike(parsed: Parsed, first: Parsed, first_name: str) -> None:
                 f"only {'this file' if one is parsed else first_name} has {listed(strangers)}",
                 "The files of one election must have the same candidates.",
             )
+
+
+def _turnout(each: Sequence[Turnout | None]) -> Turnout | None:
+    known = [turnout for turnout in each if turnout is not None]
+    if len(known) < len(each):
+        return None
+    received, not_on_roll, superseded, counted = map(sum, zip(*(t[:4] for t in known), strict=True))
+    return Turnout(received, not_on_roll, superseded, counted, known[0].roll)
 
 
 def _seats(files: Sequence[tuple[str, Parsed]]) -> int | None:

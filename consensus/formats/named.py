@@ -11,6 +11,7 @@ import numpy as np
 from consensus.core.errors import InputError
 from consensus.core.names import Roster, folded, tidy
 from consensus.core.notes import Note, listed
+from consensus.core.numbers import Ints
 from consensus.formats.privacy import NO_NAME
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
 from consensus.profile.ballots import Cast
@@ -53,11 +54,22 @@ class Mentions(NamedTuple):
         named = np.fromiter(map(bool, texts), np.bool_, len(texts))
         return Mentions(self.cast if named.all() else self.cast.keeping(named[self.cast.entries]), texts)
 
+    def repeated(self, ballots: Ints) -> "Mentions":
+        """These ballots, by number and as often as each is given."""
+        return self._replace(cast=taken(self.cast, ballots))
+
     def uses(self) -> Counter[str]:
         uses = Counter[str]()
         for text, count in zip(self.texts, np.bincount(self.cast.entries).tolist(), strict=False):
             uses[text] += count
         return +uses
+
+
+def taken(cast: Cast, ballots: Ints) -> Cast:
+    lengths: Ints = np.diff(cast.starts.astype(np.int64))[ballots]
+    starts = np.concatenate([[0], np.cumsum(lengths)])
+    entries = np.arange(starts[-1]) + np.repeat(cast.starts[ballots] - starts[:-1], lengths)
+    return Cast(starts, cast.entries[entries], cast.tiers[entries] if len(cast.tiers) else cast.tiers)
 
 
 class Spellings(NamedTuple):
@@ -118,14 +130,18 @@ def _check_no_address(names: Sequence[str]) -> None:
         )
 
 
-def from_names(kind: str, mentions: Mentions, weights: Weights, declared: Sequence[str] = ()) -> Profile:
+def from_names(
+    kind: str, mentions: Mentions, weights: Weights, declared: Sequence[str] = (), *, are_stakes: bool = False
+) -> Profile:
     names, numbers, notes = spelled(mentions.uses(), declared)
     number = np.array([numbers.get(text, 0) for text in mentions.texts], np.uint32)
     cast = mentions.cast._replace(entries=number[mentions.cast.entries])
-    return profile_of(kind, names, cast, weights).noting(*notes)
+    return profile_of(kind, names, cast, weights, are_stakes=are_stakes).noting(*notes)
 
 
-def profile_of(kind: str, names: Sequence[str], cast: Cast, weights: Weights) -> Profile:
+def profile_of(
+    kind: str, names: Sequence[str], cast: Cast, weights: Weights, *, are_stakes: bool = False
+) -> Profile:
     if not names:
         raise InputError("no ballot names a candidate", "Check that the file is complete.")
-    return KINDS[kind].from_cast(names, cast, weights)
+    return KINDS[kind].from_cast(names, cast, weights, are_stakes=are_stakes)

@@ -1,43 +1,37 @@
 """What the user says about a file, and what a reader gives back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias, TypedDict, get_args
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from consensus.core.errors import InputError
-from consensus.core.names import Roster
-from consensus.formats.source import FilePath
-from consensus.formats.table.sheets import Readable
+from consensus.core.names import Roster, many
+from consensus.core.options import option
 from consensus.profile import Profile
-from consensus.profile.ranked import Unranked
 
 Kind: TypeAlias = Literal["ranked", "approval"]
 Best: TypeAlias = Literal["low", "high"]
 Voters: TypeAlias = Literal["rows", "columns"]
 Overvote: TypeAlias = Literal["stop", "skip"]
-WriteIns: TypeAlias = Literal["keep", "skip"]
-_CHOICES = {"ballots": Kind, "best": Best, "voters": Voters, "overvote": Overvote, "write_ins": WriteIns}
+WriteIns: TypeAlias = Literal["keep", "skip", "pool"]
+Repeats: TypeAlias = Literal["first", "last", "all"]
+HeaderRow: TypeAlias = Literal["none"]
+NamedRole: TypeAlias = Literal[
+    "voter", "weight", "item", "value", "rank", "list", "left", "right", "winner", "loser"
+]
+# As a dict, or as the command takes them: "ROLE=HEADING" and "OLD=NEW".
+Roles: TypeAlias = Mapping[str, str | Sequence[str]] | Iterable[str]
+Aliases: TypeAlias = Mapping[str, str] | Iterable[str]
 
-
-class ReadOptions(TypedDict, total=False):
-    """The keywords of `consensus.read`, for a function that passes them on."""
-
-    candidates: Readable | None
-    unranked: Unranked | None
-    ballots: Kind | None
-    approve_top: int | None
-    best: Best | None
-    voters: Voters | None
-    lower_is_better: Iterable[str]
-    ignore: Iterable[str]
-    question: str | None
-    sheet: str | None
-    overvote: Overvote | None
-    write_ins: WriteIns | None
-    withdraw: Iterable[str]
-    weights: FilePath | None
-    encoding: str | None
-    delimiter: str | None
+_CHOICES = {
+    "ballots": Kind,
+    "best": Best,
+    "voters": Voters,
+    "overvote": Overvote,
+    "write_ins": WriteIns,
+    "repeats": Repeats,
+    "header": HeaderRow,
+}
 
 
 class Parsed(NamedTuple):
@@ -53,15 +47,27 @@ class TableOptions:
     voters: Voters | None = None
     lower_is_better: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
+    columns: tuple[tuple[NamedRole, str], ...] = ()
+    only: tuple[str, ...] = ()
+    blank: tuple[str, ...] = ()
+    yes: tuple[str, ...] = ()
+    repeats: Repeats | None = None
+    roll: Sequence[Sequence[str]] | None = None  # the cells of each of its columns
+    header: HeaderRow | None = None
+    max_skips: int | None = None
     question: str | None = None
     overvote: Overvote | None = None
-    write_ins: WriteIns | None = None
 
 
 @dataclass(frozen=True)
 class Options(TableOptions):
     ballots: Kind | None = None
     approve_top: int | None = None
+    write_ins: WriteIns | None = None
+    aliases: tuple[tuple[str, str], ...] = ()
+    withdraw: tuple[str, ...] = ()
+    delimiter: str | None = None
+    has_candidates: bool = False  # a candidates table says who stands
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
@@ -70,7 +76,16 @@ class Options(TableOptions):
                     f"{name} is '{value}'", f"Choose {' or '.join(map(repr, get_args(choices)))}."
                 )
         if self.approve_top is not None and self.ballots == "ranked":
-            raise InputError("--approve-top makes approval ballots", "Leave it out, or --ballots ranked.")
+            raise InputError(
+                f"{option('approve_top')} makes approval ballots",
+                f"Leave it out, or {option('ballots', 'ranked')}.",
+            )
+        if self.max_skips is not None and (type(self.max_skips) is not int or self.max_skips < 0):
+            raise InputError(
+                f"{option('max_skips')} is {self.max_skips!r}", "Give a whole number, 0 or more."
+            )
+        if not isinstance(self.question, str | None):
+            raise InputError(f"{option('question')} takes one text", "Read each question by itself.")
 
     @property
     def kind(self) -> Kind | None:
@@ -79,8 +94,31 @@ class Options(TableOptions):
 
     @property
     def for_tables(self) -> list[str]:
-        """The table options that were given, as the command spells them."""
-        return [f"--{name.replace('_', '-')}" for name in vars(TableOptions()) if getattr(self, name)]
+        """The table options that were given, as the caller spells them."""
+        return [option(name) for name in vars(TableOptions()) if getattr(self, name) not in (None, ())]
+
+
+def roles_in(columns: Roles) -> tuple[tuple[NamedRole, str], ...]:
+    if isinstance(columns, Mapping):
+        columns = [f"{role}={heading}" for role, headings in columns.items() for heading in many(headings)]
+    roster = Roster(get_args(NamedRole), "role")
+    pairs = [_halves(text, "columns", "rank=First choice") for text in many(columns)]
+    return tuple((get_args(NamedRole)[roster.number(role)], heading) for role, heading in pairs)
+
+
+def aliases_in(aliases: Aliases) -> tuple[tuple[str, str], ...]:
+    if isinstance(aliases, Mapping):
+        return tuple(aliases.items())
+    return tuple(_halves(text, "aliases", "A. Lind=Ada Lind") for text in many(aliases))
+
+
+def _halves(text: str, keyword: str, example: str) -> tuple[str, str]:
+    left, _, right = text.partition("=")
+    if not (left.strip() and right.strip()):
+        raise InputError(
+            f"'{text}' needs a name on each side of =", f"Write it as {option(keyword, [example])}."
+        )
+    return left.strip(), right.strip()
 
 
 def numbers_in(values: Iterable[str], roster: Roster) -> list[int]:

@@ -6,6 +6,7 @@ _EMAIL = r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[^\W\d][\w-]*)+"
 _MINUTE = r"\b(?:\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|\d\d? \w{3,9} \d{4}),?[ T]\d\d?:\d\d"
 _SECONDS = r":\d\d(?:\.\d+)?"
 PRIVATE = re.compile(rf"{_EMAIL}|{_MINUTE}(?:{_SECONDS})?|\b\d{{1,3}}(?:\.\d{{1,3}}){{3}}\b")
+ADDRESS, TIMESTAMP = re.compile(_EMAIL), re.compile(_MINUTE)
 # A meeting's time or a version number may be a candidate. These hardly are.
 NO_NAME = re.compile(f"{_EMAIL}|{_MINUTE}{_SECONDS}")
 

@@ -3,21 +3,69 @@
 import dataclasses
 import os
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypedDict
 
 from consensus.core.errors import InputError
-from consensus.core.names import many
+from consensus.core.names import Roster, many
 from consensus.core.notes import listed
 from consensus.formats import abc_yaml, abif, blt, cvotes, pabulib, preflib
+from consensus.formats.aliases import aliased
 from consensus.formats.combining import one_election
 from consensus.formats.kinds import as_asked
-from consensus.formats.options import Best, Kind, Options, Overvote, Parsed, Voters, WriteIns, numbers_in
+from consensus.formats.options import (
+    Aliases,
+    Best,
+    HeaderRow,
+    Kind,
+    Options,
+    Overvote,
+    Parsed,
+    Repeats,
+    Roles,
+    Voters,
+    WriteIns,
+    aliases_in,
+    numbers_in,
+    roles_in,
+)
 from consensus.formats.source import FilePath, Source, blamed
 from consensus.formats.table.sheets import Readable, Sheet, opened
+from consensus.formats.write_ins import with_write_ins
 from consensus.profile import Profile, RankedProfile
 from consensus.profile.ranked import Unranked
 
 # The strictest signatures come first. Text that none of them recognises is taken for a table.
 _GRAMMARS = (preflib, pabulib, blt, abc_yaml, cvotes, abif)
+
+
+class ReadOptions(TypedDict, total=False):
+    """The keywords of `consensus.read`, for a function that passes them on."""
+
+    candidates: Readable | None
+    unranked: Unranked | None
+    ballots: Kind | None
+    approve_top: int | None
+    best: Best | None
+    voters: Voters | None
+    lower_is_better: Iterable[str]
+    ignore: Iterable[str]
+    columns: Roles
+    only: Iterable[str]
+    blank: Iterable[str]
+    yes: Iterable[str]
+    aliases: Aliases
+    repeats: Repeats | None
+    roll: Readable | None
+    header: HeaderRow | None
+    max_skips: int | None
+    question: str | None
+    sheet: str | None
+    overvote: Overvote | None
+    write_ins: WriteIns | None
+    withdraw: Iterable[str]
+    weights: FilePath | None
+    encoding: str | None
+    delimiter: str | None
 
 
 def read(
@@ -31,6 +79,15 @@ def read(
     voters: Voters | None = None,
     lower_is_better: Iterable[str] = (),
     ignore: Iterable[str] = (),
+    columns: Roles = (),
+    only: Iterable[str] = (),
+    blank: Iterable[str] = (),
+    yes: Iterable[str] = (),
+    aliases: Aliases = (),
+    repeats: Repeats | None = None,
+    roll: Readable | None = None,
+    header: HeaderRow | None = None,
+    max_skips: int | None = None,
     question: str | None = None,
     sheet: str | None = None,
     overvote: Overvote | None = None,
@@ -40,55 +97,124 @@ def read(
     encoding: str | None = None,
     delimiter: str | None = None,
 ) -> Profile:
-    """The election in a file, a pandas or polars frame, or a list of them with the same candidates.
+    """The election in a file, as a RankedProfile or an ApprovalProfile whose `notes` say what was assumed.
 
-    It is a RankedProfile or an ApprovalProfile, and its `notes` say what was assumed. Where a file
-    could mean two things, the InputError names the option that settles it:
+    Where a file could mean two things, the InputError names the option that settles it. An option that
+    names a column takes its heading, or `"#3"` for the third.
 
-    - `ballots`: whether lists and marks are rankings or approvals. `approve_top` approves that many
-      of each ballot's ranks or categories.
-    - `best`: whether low or high numbers win. `lower_is_better` names the judges that are exceptions.
-    - `voters`: whether they are a table's rows or its columns.
-    - `question`, `sheet`: which one to read. `ignore` names columns to leave out.
-    - `overvote`, `write_ins`: the policy for a cast vote record.
-    - `unranked`: whether a candidate left off a ballot is last or is not compared.
-    - `encoding`, `delimiter`: replace what would be detected.
+    Args:
+        path: A file, a pandas or polars frame, a profile of abcvoting, pref_voting, VoteKit or
+            preflibtools, or a list of these with the same candidates.
+        candidates: A table of the candidates' names and attributes.
+        unranked: Whether a candidate left off a ballot is "last", or is not compared ("ignore").
+        ballots: Whether lists and marks are "ranked" or "approval" ballots.
+        approve_top: Approve so many of each ballot's first ranks or categories.
+        best: Whether "low" or "high" numbers win.
+        voters: Whether they are a table's "rows" or its "columns".
+        lower_is_better: The judges or tasks whose low scores win. High scores win for the rest.
+        ignore: Columns to leave out.
+        columns: The column that has each role, such as `{"weight": "Votes", "rank": ["Top", "Next"]}`. The
+            roles are voter, weight, item, value, rank, list, left, right, winner and loser.
+        only: The columns that are the candidates, or the judges. The rest are ignored.
+        blank: Cells that are gaps, such as "XXX".
+        yes: Cells that approve. Then no others do.
+        aliases: Spellings that are one candidate, such as `{"A. Lind": "Ada Lind"}`.
+        repeats: Which of one voter's rows count: the "first", the "last" or "all".
+        roll: A list or table of the addresses or ids of those who may vote.
+        header: "none" if a table has no header. Each line is then a ballot, best first.
+        max_skips: A ballot ends where it skips more ranks in a row than this.
+        question: Which question of a form to read: its title, or a part of it.
+        sheet: Which sheet of a workbook to read.
+        overvote: Whether a ballot should "stop" at an overvote, or "skip" it.
+        write_ins: Whether to "keep" or "skip" named write-ins, or also "pool" the unnamed ones.
+        withdraw: Candidates to leave out.
+        weights: The .dat file of stakes that goes with a PrefLib file, or "none" to count heads.
+        encoding: Of the text files, if it is not detected.
+        delimiter: Of the tables, if it is not detected.
 
-    `candidates` is a table of their attributes, `withdraw` names some to leave out, and `weights`
-    is the .dat file that goes with a PrefLib file.
+    >>> read("elections/form.csv").listed()[0]
+    (2, [['Birch'], ['Ash'], ['Cedar']])
     """
     options = Options(
-        best,
-        voters,
-        tuple(many(lower_is_better)),
-        tuple(many(ignore)),
-        question,
-        overvote,
-        write_ins,
-        ballots,
-        approve_top,
+        best=best,
+        voters=voters,
+        lower_is_better=tuple(many(lower_is_better)),
+        ignore=tuple(many(ignore)),
+        columns=roles_in(columns),
+        only=tuple(many(only)),
+        blank=tuple(many(blank)),
+        yes=tuple(many(yes)),
+        repeats=repeats,
+        roll=None if roll is None else _roll(roll, encoding, delimiter),
+        header=header,
+        max_skips=max_skips,
+        question=question,
+        overvote=overvote,
+        write_ins=write_ins,
+        ballots=ballots,
+        approve_top=approve_top,
+        aliases=aliases_in(aliases),
+        withdraw=tuple(many(withdraw)),
+        delimiter=delimiter,
+        has_candidates=candidates is not None,
     )
     inputs = path if isinstance(path, Sequence) and not isinstance(path, str) else [path]
     check_inputs(inputs, weights)
     stakes = None if weights is None else Source.load(weights, encoding)
-    files = [_file(opened(each, encoding, sheet), options, delimiter, stakes, unranked) for each in inputs]
+    files = [_file(opened(each, encoding, sheet), options, stakes, unranked) for each in inputs]
+    for old, _ in options.aliases:
+        Roster([*{name: 0 for _, parsed in files for name in parsed.profile.candidates}]).number(old)
+    files = [
+        (name, parsed._replace(profile=aliased(parsed.profile, options.aliases))) for name, parsed in files
+    ]
     profile, declared = one_election(files)
     if not profile.total:
         raise InputError("there are no ballots", "Check that the file is complete.", files[0][0])
 
     if candidates is None:
-        return _without(profile, tuple(many(withdraw)))
+        return _without(profile, options.withdraw)
     from consensus.formats.candidates import CandidatesTable
 
     people = CandidatesTable(candidates, profile, encoding, delimiter)
-    return people.describing(
-        _without(profile if declared else people.standing(profile), tuple(many(withdraw)))
-    )
+    return people.describing(_without(profile if declared else people.standing(profile), options.withdraw))
 
 
-def parse(
-    source: Source | Sheet, options: Options, delimiter: str | None = None, stakes: Source | None = None
-) -> Parsed:
+class Question(NamedTuple):
+    """One question of a form. `form` is its layout, such as "grid", "ranks", "lists" or "choice"."""
+
+    title: str
+    form: str
+
+
+def questions(
+    path: Readable, *, sheet: str | None = None, encoding: str | None = None, delimiter: str | None = None
+) -> list[Question]:
+    """The questions that a table seems to hold, from left to right.
+
+    Args:
+        path: A file or a frame.
+        sheet: Which sheet of a workbook to read.
+        encoding: Of a text file, if it is not detected.
+        delimiter: Of the table, if it is not detected.
+
+    >>> questions("elections/form.csv")
+    [Question(title='Board', form='grid')]
+    """
+    from consensus.formats.table import propose, reading
+
+    source = opened(path, encoding, sheet)
+    with blamed(source.name):
+        survey = reading.survey_of(Sheet.of(source, delimiter), Options(delimiter=delimiter))
+        return [Question(layout.title, layout.form) for layout in propose.questions(survey)]
+
+
+def _roll(path: Readable, encoding: str | None, delimiter: str | None) -> list[list[str]]:
+    from consensus.formats.table.roll import read_roll
+
+    return read_roll(path, encoding, delimiter)
+
+
+def parse(source: Source | Sheet, options: Options, stakes: Source | None = None) -> Parsed:
     """One file's election, by the reader that recognises it."""
     if stakes is not None:
         if not (isinstance(source, Source) and preflib.recognises(source)):
@@ -97,10 +223,9 @@ def parse(
     grammars = () if isinstance(source, Sheet) else _GRAMMARS
     grammar = next((grammar for grammar in grammars if grammar.recognises(source)), None)
     if grammar is None:
-        from consensus.formats.table import layouts  # slow to import, so only for a table
+        from consensus.formats.table import reading  # slow to import, so only for a table
 
-        sheet = source if isinstance(source, Sheet) else Sheet.delimited(source, delimiter)
-        return layouts.read(sheet, options)
+        return reading.read(Sheet.of(source, options.delimiter), options)
     if options.for_tables:
         raise InputError("this file is not a table", f"Leave out {listed(options.for_tables)}.")
     parsed: Parsed = grammar.read(source, options)
@@ -110,13 +235,15 @@ def parse(
 def _file(
     source: Source | Sheet,
     options: Options,
-    delimiter: str | None,
     stakes: Source | None,
     unranked: Unranked | None,
 ) -> tuple[str, Parsed]:
     with blamed(source.name):
-        profile, declared = parse(source, options, delimiter, stakes)
-        profile = as_asked(profile, options)
+        profile, declared = parse(source, options, stakes)
+        profile = as_asked(
+            with_write_ins(profile, options) if profile.provenance.form or options.write_ins else profile,
+            options,
+        )
     if unranked is not None:
         profile = RankedProfile.required(profile, "--unranked").with_unranked(unranked)
     checksums = (source.sha256,) if source.sha256 else ()

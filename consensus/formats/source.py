@@ -8,7 +8,7 @@ import re
 import stat
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -83,6 +83,19 @@ def _opened(name: str, earlier: os.stat_result | None = None) -> BinaryIO:
         return open(name, "rb")
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror})", "Check the path.", name) from None
+
+
+def is_input(path: FilePath, inputs: Iterable[FilePath]) -> bool:
+    """Whether writing to a path would replace one of the inputs, where `-` is the file on standard input."""
+    for each in inputs:
+        try:
+            status = os.fstat(sys.stdin.fileno()) if each == STANDARD_STREAM else os.stat(each)
+            if os.path.samestat(os.stat(path), status):
+                return True
+        except (OSError, ValueError, AttributeError):  # one of them is missing, or closed
+            if each != STANDARD_STREAM and os.path.realpath(each) == os.path.realpath(path):
+                return True
+    return False
 
 
 def _check_size(size: int) -> None:

@@ -77,7 +77,7 @@ def _read_back(profile: Profile, text: str, to: str) -> Profile:
     """No list of the names that each grammar would mistake for its own signs could be as sure as this."""
     remedy = "Write another format: toi and cat keep any name."
     try:
-        copy = parse(Source.of_text(text), Options(), delimiter=",").profile
+        copy = parse(Source.of_text(text), Options(delimiter=",")).profile
     except (InputError, UnicodeError) as error:
         reason = error.problem if isinstance(error, InputError) else "a name is not valid Unicode"
         raise InputError(f"as {to}, the election would not read back: {reason}", remedy) from None

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 import consensus as cs
+from consensus.core.options import as_flags
 
 EXAMPLES = Path(__file__).parent / "examples"
 
@@ -30,7 +31,7 @@ def notes(profile):
 
 def refusal(content, **options):
     """The error for a file, which must name a file and a remedy."""
-    with pytest.raises(cs.InputError) as caught:
+    with pytest.raises(cs.InputError) as caught, as_flags():
         read(content, **options)
     assert caught.value.file
     assert caught.value.remedy

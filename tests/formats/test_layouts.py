@@ -78,7 +78,7 @@ def test_approvals_in_every_layout(text, options):
 @pytest.mark.parametrize(
     ("text", "unranked"),
     [
-        ("A,B,C / 1,2,", "last"),
+        ("Q [A],Q [B],Q [C] / 1,2,", "last"),
         ("A,B,C / 1,2,No opinion", "ignore"),
         ("Score [A],Score [B],Score [C] / 2,0,N/A", "ignore"),
         ("model,t / A,1 / B,2 / C,-", "ignore"),
@@ -157,10 +157,11 @@ def test_previews_are_skipped_and_doubtful_rows_are_counted():
         table(
             "Status,Finished,Email,A,B / Survey Preview,True,,2,1 / "
             "IP Address,True,a@example.org,1,2 / IP Address,False,A@example.org,1,"
-        )
+        ),
+        repeats="all",
     )
     assert ballots(profile) == {"A>B": 1, "A": 1}
-    assert notes(profile).keys() >= {"previews", "unfinished", "repeated-addresses"}
+    assert notes(profile).keys() >= {"previews", "unfinished"}
 
 
 def test_the_notes_say_what_was_understood():
@@ -185,25 +186,25 @@ def test_words_beside_judges_are_attributes():
         ("A,B,C / 1,0,1 / 0,1,0", {}, None, "--ballots approval"),
         ("A,B,C / 1,0,1 / 0,2,0", {"ballots": "approval"}, 3, "'B'|1, 0 or empty"),
         ("A,B / 1st,2nd", {"best": "high"}, None, "--best"),
-        ("A,B,Floor / 1st,2nd,40", {}, None, "--ignore"),
+        ("A,B,Floor / 1st,2nd,40", {}, None, "'Floor'|--only"),
         ('A,B,Why / 1,2,"two\nlines" / 2,l,', {}, 4, "'B'|'l'"),
         ("A,B / 1,x / 2,y / 3,2", {"best": "low"}, 2, "'B'|yes or no"),
         ("model,t / A,1 / B,#DIV/0!", {}, 3, "'t'|#DIV/0!"),
         ('model,t / A,"1,200" / B,900', {"best": "high"}, 2, "thousands or decimals"),
-        ("model,t / A,1 / a,2", {}, 3, "line 2"),
+        ("model,t / A,1 / A,2", {}, 3, "line 2"),
         ("t,u,model / 1,2,A / 2,1,B", {}, 1, "--voters"),
         ("model,t / A,1 / B,2", {"lower_is_better": ["tt"]}, None, "no column 'tt'|'t'"),
         ("A,B / 1,2", {"lower_is_better": ["A"]}, None, "--voters columns"),
         ("A,B / 1,2", {"ignore": ["Bee"]}, None, "no column 'Bee'"),
-        ("A,a / 1,2", {}, 1, "two columns"),
+        ("A,a / 1,2", {}, None, "two columns"),
         ("Chair - A,Chair - B,Board - C,Board - D / 1,2,1,2", {}, None, "'Chair' and 'Board'|--question"),
         ("Q [A],Q [B] / 1,2", {"question": "Z"}, None, "no question 'Z'|Q"),
         ("Time,Pick / 1,A;B / 2,A", {}, 1, "--ballots"),
         ("One,Two / A;B,C;D / B;A,D;C", {"delimiter": ","}, None, "'One' and 'Two'|--question"),
         ("judge,item,wit,style / v,A,1,2", {}, None, "'wit' and 'style'|--question"),
-        ("voter,item,rank / v,A,1 / w,A,1 / v,a,2", {}, 4, "'v'|'a'|line 2"),
+        ("voter,item,rank / v,A,1 / w,A,1 / v,a,2", {}, 4, "'a'|line 2|--repeats"),
         ("voter,item,rank / v,A,1 / ,B,2", {}, 3, "'voter'|empty"),
-        ("voter,item / v,A", {}, 1, "--ballots approval"),
+        ("voter,item / v,A", {}, None, "--ballots approval"),
         ("voter,item,rank,weight / v,A,1,3 / v,B,2,1", {}, 3, "weight|line 2"),
         ("winner,loser / A,B / A,", {}, 3, "'loser'|missing"),
         ("winner,loser / A,B / A,a", {}, 3, "also the loser"),
@@ -215,7 +216,7 @@ def test_words_beside_judges_are_attributes():
         ("rank1,rank2", {}, 1, "no rows"),
         ("rank1,rank2 / undervote,-", {}, None, "no ballot names"),
         ("A,B,C / B,A,C / C,A,B", {}, 1, "header|rank1"),
-        ("A,B,C / A,B,C / A,C,B / B,A,C / C,B,A", {}, 3, "header|rank1"),
+        ("A,B,C / A,B,C / A,C,B / B,A,C / C,B,A", {}, 1, "header|rank1"),
         ("2nd,1st / 1st,2nd", {}, 1, "no header"),
         ("3,1,2 / 1,2,3 / 2,1,3", {}, 1, "no header"),
         ("1,2,3 / 3,1,2 / 2,1,3", {}, 1, "no header"),

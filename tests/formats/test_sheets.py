@@ -171,5 +171,5 @@ def test_lists_that_pass_for_columns():
     form = "ID,Email,Name,Order\n" + "".join(f"{row},anonymous,,{cell};\n" for row, cell in enumerate(lists))
     assert read(form).voters == 10
     bare = "Order\n" + "\n".join(lists)
-    assert "--delimiter ','" in refusal(bare).remedy
+    assert read(bare).voters == 10
     assert read(bare, delimiter=",").voters == 10

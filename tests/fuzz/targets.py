@@ -13,7 +13,7 @@ from consensus.formats import abc_yaml, abif, blt, cvotes, pabulib, preflib, rea
 from consensus.formats.kinds import as_asked
 from consensus.formats.options import Options
 from consensus.formats.source import Source
-from consensus.formats.table import layouts
+from consensus.formats.table import reading
 from consensus.formats.table.sheets import Sheet
 from consensus.request.parity import ParityLimits
 from tests.formats import EXAMPLES
@@ -57,7 +57,7 @@ def in_grammar(grammar, text, options):
 
 def in_table(text, options):
     sheet = Sheet.delimited(Source.of_text(text), max(",;\t", key=text.partition("\n")[0].count))
-    return check(as_asked(layouts.read(sheet, options).profile, options))
+    return check(as_asked(reading.read(sheet, options).profile, options))
 
 
 def about_candidates(text, _):

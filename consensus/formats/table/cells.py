@@ -5,7 +5,7 @@ import dataclasses
 import itertools
 import operator
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,15 +14,19 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from consensus.core.errors import InputError
-from consensus.core.names import tidy
+from consensus.core.names import Roster, tidy
 from consensus.core.notes import Note, counted
 from consensus.core.numbers import Flags, Ints
+from consensus.core.options import option
+from consensus.formats.privacy import redacted
 from consensus.formats.table import words
 from consensus.formats.table.extent import check_text
-from consensus.formats.table.header import Heading, find_header
-from consensus.formats.table.sheets import Batch, Row, Sheet
+from consensus.formats.table.header import Header, Heading, find_header
+from consensus.formats.table.sheets import BATCH, Batch, Row, Sheet
 
 _TOP = 200  # rows in which to look for the header
+_GLANCE_ROWS, _GLANCE_CELLS = 1000, 200_000  # the most that a layout is proposed from
+_LONGEST_REFERENCE = 60
 _FEW_CELLS = 500  # which are counted sooner than numpy is called
 _MAY_NOT_BE_DATA = words.TOTALS | {"", "```"}  # a row that starts so
 
@@ -55,6 +59,12 @@ class Cells:
 
     def rows(self, kept: Flags) -> "Cells":
         return dataclasses.replace(self, codes=self.codes[kept], lines=self.lines[kept])
+
+    def blanking(self, blanks: Set[str]) -> "Cells":
+        """With these folded texts as empty cells."""
+        if not blanks:
+            return self
+        return dataclasses.replace(self, texts=["" if t.casefold() in blanks else t for t in self.texts])
 
     def as_texts(self) -> list[str]:
         return [self.texts[code] for code in self.codes.ravel().tolist()]
@@ -95,31 +105,97 @@ class Cells:
 class Table:
     """A header, and the rows below it. Only the columns that are asked for are kept in memory."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, *, has_header: bool = True) -> None:
         self._sheet, self._skipped = sheet, Counter[str]()
         top = list(itertools.islice(sheet.rows(), _TOP))
         if not top:
             raise InputError("the table is empty", "Check that it was saved whole.")
-        self._header = find_header(top)
-        self.line = self._header.rows[0][0]
+        if has_header:
+            self._header = find_header(top)
+        else:
+            self._header = Header.none(max(len(cells) for _, cells in sheet.rows()))
+        self.line = top[self._header.title_rows][0]
+        self._titles = [cells for _, cells in top[: self._header.title_rows]]
         if sheet.source:
             check_text(sheet.source, len(self._header.headings))
-        body = [cells for _, cells in top[self._header.title_rows + len(self._header.rows) :]]
-        if not body:
+        self._top = top[self._header.title_rows + len(self._header.rows) :]
+        if not self._top:
             remedy = "Check that it was saved whole, with a header and a row for each ballot."
             raise InputError("the table has no rows below its header", remedy, line=self.line)
-        used = {position for cells in body for position, cell in enumerate(cells) if cell.strip()}
+        used = {position for _, cells in self._top for position, cell in enumerate(cells) if cell.strip()}
         self.headings = [h for h in self._header.headings if h.text or h.position in used]
+        self.totals: list[Row] = []  # the rows that were passed over as such
+        self._namesakes: Set[int] = frozenset()
         self._loaded: Cells | None = None
-        self._above = dict(top).get(self.line - 1, [])
 
     @property
-    def doubt(self) -> str:
-        """Long lists in the cells can pass for columns, and then the header passes for a title."""
-        if len(self._above) != 1:
-            return ""
-        sign = ";" if ";" in self._above[0] else ","
-        return f"(If the header is line {self.line - 1}, say --delimiter '{sign}'.)"
+    def title(self) -> str:
+        """What stands above the header."""
+        return tidy(" ".join(itertools.chain.from_iterable(self._titles)))
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether it is headed as `convert` heads a cast vote record."""
+        texts = [heading.text for heading in self.headings]
+        return texts == ["weight", *(f"rank{rank}" for rank in range(1, len(texts)))]
+
+    @property
+    def is_one_column(self) -> bool:
+        """Whether a heading over lists such as `Ash;Birch` has passed for a title over columns of names."""
+        if [len(cells) for cells in self._titles[:1]] != [1] or self._sheet.delimiter != ";":
+            return False
+        rows = [[tidy(cell) for cell in cells] for _, cells in self._top]
+        names = {cell for cells in rows for cell in cells}
+        if (
+            self.title in names
+            or tidy(self._titles[0][0]) in names
+            or any("" in cells[:-1] for cells in rows)
+        ):
+            return False
+        return 2 * sum(heading.text in names for heading in self.headings) >= len(self.headings) and not any(
+            heading.rank or heading.is_bookkeeping for heading in self.headings
+        )
+
+    @cached_property
+    def _roster(self) -> Roster:
+        return Roster([*self._by_name], "column")
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Heading]]:
+        """A heading's own text outweighs another's label, and either outweighs a number."""
+        found: dict[str, list[Heading]] = {}
+        for names in ("text", "label", "number"):
+            taken = set(found)
+            for heading in self.headings:
+                if (name := getattr(heading, names)) and name not in taken:
+                    found.setdefault(name, []).append(heading)
+        return found
+
+    def find(self, values: Iterable[str]) -> list[Heading]:
+        """The columns that an option names: by heading, by label or as `#3`, and perhaps in comma lists."""
+        names = [self._roster.names[self._roster.number(n)] for v in values for n in self._roster.split(v)]
+        return [heading for name in names for heading in self._by_name[name]]
+
+    def reference(self, heading: Heading) -> str:
+        """How an option can name a column."""
+        text = heading.text
+        is_plain = 0 < len(text) <= _LONGEST_REFERENCE and redacted(text) == text and not text.startswith("-")
+        return text if is_plain and len(self._by_name[text]) == 1 else heading.number
+
+    @cached_property
+    def glance(self) -> Cells:
+        """The first rows of every column."""
+        rows = max(_TOP, min(_GLANCE_ROWS, _GLANCE_CELLS // len(self.headings)))
+        batches = self._sheet.batches()
+        cells = self._load(self.headings, itertools.islice(batches, 1 + rows // BATCH))
+        if next(batches, None) is None:
+            self._loaded = cells
+        return cells
+
+    @property
+    def is_short(self) -> bool:
+        """Whether the glance has all the rows."""
+        return self.glance is self._loaded
 
     @property
     def notes(self) -> list[Note]:
@@ -135,18 +211,21 @@ class Table:
             Note(f"{key}-rows", texts[key].format(counted(count, "row"))) for key, count in skipped.items()
         ]
 
-    def cells(self, headings: Sequence[Heading]) -> Cells:
-        if self._loaded is None or not self._loaded.holds(headings):
-            self._loaded = self._load(headings)
+    def cells(self, headings: Sequence[Heading], namesakes: Set[int] = frozenset()) -> Cells:
+        """Every row of some columns. The lines of `namesakes` are no totals, whatever they are called."""
+        if self._loaded is None or not self._loaded.holds(headings) or namesakes != self._namesakes:
+            self._namesakes, self._loaded = namesakes, None
+            self._loaded = self._load(headings, self._sheet.batches())
         return self._loaded.columns(headings)
 
-    def _load(self, headings: Sequence[Heading]) -> Cells:
+    def _load(self, headings: Sequence[Heading], batches: Iterable[Batch]) -> Cells:
         """One pass, in which the loop over cells never leaves C."""
         self._skipped.clear()
+        self.totals = []
         numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
         pick = operator.itemgetter(*(heading.position for heading in headings))
         blocks, lines = [], array.array("I")
-        for batch in map(self._body, self._sheet.batches()):
+        for batch in map(self._body, batches):
             picked = map(pick, batch.rows)
             texts = itertools.chain.from_iterable(picked) if len(headings) > 1 else picked
             codes = np.fromiter(map(numbers.__getitem__, texts), np.uint32, len(batch.rows) * len(headings))
@@ -157,7 +236,7 @@ class Table:
 
     def _body(self, batch: Batch) -> Batch:
         """The rows that hold data, all as wide as the header."""
-        last_line, header = self._header.rows[-1]
+        last_line, header = self._header.rows[-1] if self._header.rows else (0, [])
         width, first = len(self._header.headings), self.headings[0].position
         if batch.lines[0] > last_line and set(map(len, batch.rows)) == {width} and header not in batch.rows:
             firsts = map(operator.itemgetter(first), batch.rows)
@@ -170,7 +249,8 @@ class Table:
             cells = self._fitted((line, found), width)
             if found == header:
                 self._skipped["header"] += 1
-            elif _is_totals(cells):
+            elif _is_totals(cells) and line not in self._namesakes:
+                self.totals.append((line, cells))
                 self._skipped["totals"] += 1
             else:
                 lines.append(line)
@@ -182,11 +262,13 @@ class Table:
         if "".join(cells[width:]).strip():
             raise InputError(
                 f"the row has {len(cells)} cells, and the header on line {self.line} has {width}",
-                "Put quotes around a value that holds the delimiter, name the right --delimiter, "
-                "or delete what stands above the real header.",
+                "Put quotes around a value that holds the delimiter, name the right "
+                f"{option('delimiter')}, or delete what stands above the real header. "
+                f"If there is none, say {option('header', 'none')}.",
                 line=line,
             )
-        self._skipped["short"] += len(cells) <= self.headings[-1].position
+        if self._header.rows and len(cells) <= self.headings[-1].position:
+            self._skipped["short"] += 1
         return cells[:width] + [""] * (width - len(cells))
 
 

@@ -3,11 +3,13 @@
 import itertools
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from consensus.core.errors import InputError
-from consensus.core.names import tidy
+from consensus.core.names import folded, tidy
+from consensus.core.options import option
 from consensus.formats.privacy import PRIVATE, redacted
 from consensus.formats.table import words
 from consensus.formats.table.sheets import Row
@@ -15,16 +17,30 @@ from consensus.formats.table.sheets import Row
 _BRACKETED = re.compile(r"(?P<question>[^\[]*?) ?\[(?P<label>.+)\]")
 _CODE = re.compile(r"(?P<question>.+)_\d+")
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
+_RULER = re.compile(r":?-{2,}:?")
+_CLEAR_BALLOT = re.compile(r"Choice_\d+_\d+:(?P<contest>.+):(?P<rank>\d{1,3}):[^:]*:(?P<name>[^:]+):[^:]*")
+_BOX = re.compile(
+    r"(?P<name>.*[^\W_]|.*[.)])[ _:-]*?[ _(\[-](?:rank|choice)?[ _]?(?P<rank>\d{1,3})[)\]]?", re.I
+)
 _BOOKKEEPING = (words.CLERICAL, words.WEIGHT, words.EMAIL, words.STATUS, words.FINISHED)
 
 
-class Heading(NamedTuple):
-    """`Board [Ash]` is the label Ash under the question Board."""
+class Box(NamedTuple):
+    """A candidate at one rank of a contest."""
+
+    contest: str
+    name: str
+    rank: int
+
+
+@dataclass(frozen=True, order=True)
+class Heading:
+    """`Board [Ash]` is the label Ash under the question Board. A column is known by its position."""
 
     position: int
-    text: str
-    label: str
-    question: str | None = None
+    text: str = field(compare=False)
+    label: str = field(compare=False)
+    question: str | None = field(default=None, compare=False)
 
     @classmethod
     def parsed(cls, position: int, text: str, question: str | None = None) -> "Heading":
@@ -35,6 +51,23 @@ class Heading(NamedTuple):
     @property
     def shown(self) -> str:
         return redacted(self.text) or f"column {self.position + 1} (unnamed)"
+
+    @property
+    def number(self) -> str:
+        return f"#{self.position + 1}"
+
+    @property
+    def box(self) -> Box | None:
+        """As Clear Ballot heads one, or as in `Ash(1)` and `Ash_rank1`."""
+        if match := _CLEAR_BALLOT.fullmatch(self.text):
+            return Box(match["contest"], match["name"], int(match["rank"]))
+        if match := _BOX.fullmatch(self.label[:200]):
+            return Box((self.question or "").partition(" (Number of")[0], match["name"], int(match["rank"]))
+        return None
+
+    @property
+    def is_id(self) -> bool:
+        return words.plain(self.text).split(" ")[-1] == "id"
 
     @property
     def rank(self) -> tuple[int, str] | None:
@@ -52,10 +85,17 @@ class Header(NamedTuple):
     rows: list[Row]
     title_rows: int
 
+    @classmethod
+    def none(cls, width: int) -> "Header":
+        return cls([Heading(position, f"#{position + 1}", "") for position in range(width)], [], 0)
+
 
 def find_header(top: Sequence[Row]) -> Header:
     """The header among the first filled rows of a sheet."""
     rows = [(line, [tidy(cell) for cell in cells]) for line, cells in top]
+    for start in range(min(3, len(rows) - 2)):
+        if headings := _under_contests(*(cells for _, cells in rows[start : start + 3])):
+            return Header(headings, list(top[start : start + 3]), start)
     start = _title_rows(rows)
     upper, lower, third = (rows[row][1] if row < len(rows) else [] for row in range(start, start + 3))
     has_import_ids = any(cell.startswith('{"ImportId"') for cell in third)
@@ -66,8 +106,9 @@ def find_header(top: Sequence[Row]) -> Header:
     else:
         headings, height = [Heading.parsed(*column) for column in enumerate(upper)], 1
         if any(_both_private(*pair) for pair in zip(upper, lower, strict=False)):
-            remedy = "Add a first row that names the columns."
+            remedy = f"Add a first row that names the columns, or say {option('header', 'none')}."
             raise InputError("the table has no header", remedy, line=rows[start][0])
+        height += any(lower) and all(_RULER.fullmatch(cell) for cell in lower if cell) and len(lower) > 1
     return Header(headings, list(top[start : start + height]), start)
 
 
@@ -125,6 +166,21 @@ def _under_questions(upper: list[str], lower: list[str]) -> list[Heading]:
     return headings
 
 
+def _under_contests(contests: list[str], labels: list[str], third: list[str]) -> list[Heading]:
+    """Dominion has a row of contests and one of candidates, and then one that heads the bookkeeping."""
+    first = next((position for position, cell in enumerate(contests) if cell), 0)
+    if first < 2 or any(labels[:first]) or not all(contests[first:]) or len(labels) != len(contests):
+        return []
+    if (
+        not all(third[:first])
+        or any(map(_NUMBER.fullmatch, third))
+        or not any(map(_is_heading, third[:first]))
+    ):
+        return []
+    headings = [Heading.parsed(*column) for column in enumerate(third[:first])]
+    return headings + [Heading(p, labels[p], labels[p], contests[p]) for p in range(first, len(labels))]
+
+
 def _under_codes(codes: list[str], labels: list[str]) -> list[Heading]:
     """Columns `Q1_1` and `Q1_7` are one question, whatever their labels."""
     headings, groups = [], dict[str, list[Heading]]()
@@ -134,16 +190,23 @@ def _under_codes(codes: list[str], labels: list[str]) -> list[Heading]:
         else:
             headings.append(Heading.parsed(position, label or code))
     for code, group in groups.items():
-        headings += [h._replace(question=h.question or code) for h in without_prefix(group)]
+        headings += [replace(h, question=h.question or code) for h in without_prefix(group)]
     return sorted(headings)
 
 
-def without_prefix(headings: Sequence[Heading]) -> list[Heading]:
-    """The headings, with their longest common start that ends in ` - ` as their question."""
-    question, dash, _ = common_start([heading.label for heading in headings]).rpartition(" - ")
+def without_prefix(headings: Sequence[Heading], sign: str = " - ") -> list[Heading]:
+    """The headings, with their longest common start that ends in the sign as their question."""
+    question, dash, _ = common_start([heading.label for heading in headings]).rpartition(sign)
     if not dash or len(headings) < 2:
         return list(headings)
-    return [h._replace(label=h.label.removeprefix(question + dash), question=question) for h in headings]
+    return [replace(h, label=h.label.removeprefix(question + dash), question=question) for h in headings]
+
+
+def grouped(headings: Iterable[Heading], key: Callable[[Heading], str]) -> list[list[Heading]]:
+    groups: dict[str, list[Heading]] = {}
+    for heading in headings:
+        groups.setdefault(folded(key(heading)), []).append(heading)
+    return list(groups.values())
 
 
 def common_start(texts: Sequence[str]) -> str:

@@ -9,26 +9,25 @@ import numpy as np
 
 from consensus.core.names import folded
 from consensus.core.numbers import Floats
+from consensus.core.options import option
 from consensus.formats.privacy import quoted
 from consensus.formats.table import words
 from consensus.formats.table.cells import Cells
 
 Form: TypeAlias = Literal[
-    "gap", "unseen", "tick", "ordinal", "ordinals", "best", "whole", "point", "comma", "thousands?", "word"
+    "gap", "unseen", "tick", "ordinal", "ordinals", "whole", "point", "comma", "thousands?", "word"
 ]
 NUMBERS = frozenset({"whole", "point", "comma", "thousands?"})
 RANKS = frozenset({"ordinal", "ordinals"})
+VOTES = NUMBERS | RANKS
 
-_GAPS = (
-    words.NOBODY | words.UNDERVOTE | {"na", "nan", "none", "null", "--", "unranked", "not ranked", "abstain"}
-)
 _TICKS = dict.fromkeys(["yes", "y", "true", "x", "✓", "✔", "approve", "checked", "selected"], 1.0)
 _TICKS |= dict.fromkeys(["no", "n", "false", "disapprove", "unchecked", "not selected"], 0.0)
+_PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _CAPTIONED = re.compile(
     r"(?P<number>[-+]?[\d.,]+(?:e[-+]?\d{1,3})?) ?%?"
-    r"(?P<caption> ?(?:±|\+/?-) ?[\d.,]+ ?%?| (?:stars?|points?)| ?[-–(=:] ?[^\W\d][^,;]*)?",
+    r"(?: ?(?:±|\+/?-) ?[\d.,]+ ?%?|(?: ?[-–(=:] ?(?=[^\W\d])| (?=[^\W\d]+\.?$))(?P<caption>[^,;]+))?",
 )
-_BEST = re.compile(r"\b(?:best|top|first|highest|favou?rite|most preferred)\b")
 _NUMERALS: dict[Form, re.Pattern[str]] = {
     "whole": re.compile(r"[-+]?\d+(?:e[-+]?\d+)?"),
     "thousands?": re.compile(r"[-+]?[1-9]\d{0,2},\d{3}"),
@@ -40,6 +39,7 @@ _NUMERALS: dict[Form, re.Pattern[str]] = {
 class Mark(NamedTuple):
     form: Form
     value: float = np.nan
+    caption: str = ""  # the words after a number, as in `5 - best` and `3 points`
 
 
 class Marks(NamedTuple):
@@ -54,16 +54,18 @@ def mark(cell: str) -> Mark:
     >>> [mark(cell).value for cell in ("7,5", "71.2 ± 0.3", "12%", "2nd choice", "4 stars", "N/A")]
     [7.5, 71.2, 12.0, 2.0, 4.0, nan]
     """
+    if plain := _PLAIN.fullmatch(cell):
+        return Mark("point" if plain[1] else "whole", float(cell))
     text = folded(unicodedata.normalize("NFKC", cell)).replace("−", "-")
-    if match := _CAPTIONED.fullmatch(text):
+    if (match := _CAPTIONED.fullmatch(text)) and words.ordinal(cell) is None:
+        number = match["number"]
         for form, pattern in _NUMERALS.items():
-            if pattern.fullmatch(number := match["number"]):
+            if pattern.fullmatch(number):
                 digits = (
                     number.replace(".", "").replace(",", ".") if form == "comma" else number.replace(",", "")
                 )
-                says_best = number == "1" and _BEST.search(match["caption"] or "")
-                return Mark("best" if says_best else form, float(digits))
-    if text in _GAPS:
+                return Mark(form, float(digits), match["caption"] or "")
+    if words.is_gap(text) or text in words.MISSING:
         return Mark("unseen" if text in words.NO_OPINION else "gap")
     if text in _TICKS:
         return Mark("tick", _TICKS[text])
@@ -71,13 +73,6 @@ def mark(cell: str) -> Mark:
         return Mark("ordinal", float(rank))
     ranks = [words.ordinal(label) for label in re.split("[;,]", cell)]  # a grid of checkboxes allows several
     return Mark("ordinals", min(filter(None, ranks))) if all(ranks) else Mark("word")
-
-
-def forms_in(cells: Cells) -> frozenset[Form]:
-    """The forms that the cells take. A checkbox may be exported as its own column's label."""
-    label = folded(cells.headings[0].label) if len(cells.headings) == 1 else None
-    forms = ((text, mark(text).form) for text in cells.uses())
-    return frozenset("tick" if form == "word" and folded(text) == label else form for text, form in forms)
 
 
 def marks_of(cells: Cells) -> Marks:
@@ -101,9 +96,12 @@ def _check_only_own_labels(cells: Cells) -> None:
     is_word = cells.mapped(lambda text: mark(text).form == "word", np.bool_)
     belongs = cells.mapped(lambda text: columns.get(folded(text), -1), np.int64)
     if (wrong := is_word & (belongs != np.arange(len(cells.headings)))).any():
-        remedy = "Correct or clear the cell. If the column holds no votes, --ignore it."
+        remedy = (
+            f"Correct or clear the cell. If it is a gap, say {option('blank')}; "
+            f"if it approves, {option('yes')}. If the column holds no votes, {option('ignore')} it."
+        )
         if belongs[wrong][0] >= 0:
-            remedy = "If each row lists names, best first, add a header: rank1, rank2 and so on."
+            remedy = f"If each row is a ranking and there is no header, say {option('header', 'none')}."
         text = cells.texts[cells.codes[wrong][0]]
         raise cells.error(wrong, f"{quoted(text)} is not a rank or a score", remedy)
 

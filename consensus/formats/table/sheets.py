@@ -29,7 +29,8 @@ Row: TypeAlias = tuple[int, list[str]]  # the line that it starts on, and its ce
 _ZIP_MARK, _XLS_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # xlsx and ods are zip files
 _PARQUET_MARK = b"PAR1"
 _BAD_FOR_SNIFFING = re.compile(r"\0|[\w.-]{200,}")  # clevercsv stops at a NUL, and crawls on long words
-_BATCH = 256  # rows: enough to hide the cost of a Python loop, and few enough to stay in the cache
+_NO_DELIMITER = "\x1f"
+BATCH = 256  # rows: enough to hide the cost of a Python loop, and few enough to stay in the cache
 
 
 class Batch(NamedTuple):
@@ -49,9 +50,15 @@ class Sheet:
     sha256: str | None = None
     notes: tuple[Note, ...] = ()
     source: Source | None = None  # if it is text, whose rows may be shorter than the header
+    delimiter: str | None = None
 
     def rows(self) -> Iterator[Row]:
         return (row for batch in self.batches() for row in batch.filled())
+
+    @classmethod
+    def of(cls, source: "Source | Sheet", delimiter: str | None) -> "Sheet":
+        """What `opened` gave, as rows."""
+        return cls.delimited(source, delimiter) if isinstance(source, Source) else source
 
     @classmethod
     def delimited(cls, source: Source, delimiter: str | None) -> "Sheet":
@@ -64,7 +71,19 @@ class Sheet:
         separator = delimiter.replace(r"\t", "\t")
         if len(separator) != 1 or separator in '"\r\n ':
             raise InputError(f"the delimiter is '{delimiter}'", r"Give one character, or \t for a tab.")
-        return cls(source.name, lambda: _csv_batches(source, separator), source.sha256, source.notes, source)
+        return cls(
+            source.name,
+            lambda: _csv_batches(source, separator),
+            source.sha256,
+            source.notes,
+            source,
+            separator,
+        )
+
+    @classmethod
+    def of_lines(cls, source: Source) -> "Sheet":
+        """One column."""
+        return cls.delimited(source, _NO_DELIMITER)
 
 
 def opened(given: Readable, encoding: str | None, sheet: str | None) -> Source | Sheet:
@@ -89,7 +108,7 @@ def _csv_batches(source: Source, delimiter: str) -> Iterator[Batch]:
         while True:
             first, rows = reader.line_num + 1, list[list[str]]()
             try:
-                rows.extend(itertools.islice(reader, _BATCH))
+                rows.extend(itertools.islice(reader, BATCH))
             except csv.Error as error:
                 remedy = "Check its quotes and the --delimiter. The file may be cut off."
                 line = _starts(first, rows)[-1]
@@ -174,7 +193,7 @@ def _frame_rows(native: Any) -> Callable[[], Iterator[Batch]]:
 
 def _texts(rows: Iterable[Sequence[object]], line: int) -> Iterator[Batch]:
     texts = ([value if isinstance(value, str) else cell_text(value) for value in row] for row in rows)
-    while batch := list(itertools.islice(texts, _BATCH)):
+    while batch := list(itertools.islice(texts, BATCH)):
         yield Batch(range(line, line + len(batch)), batch)
         line += len(batch)
 

@@ -1,4 +1,4 @@
-"""The words by which a column's heading or a cell says what it is."""
+"""The words by which a heading or a cell says what it is. They only propose: shape has the last word."""
 
 import functools
 import re
@@ -35,28 +35,47 @@ _NAMED = "( (id|name|number|no))?"
 _JUDGES = "voter|judge|reviewer|rater|referee|juror|assessor|evaluator|annotator|panell?ist|expert"
 
 VOTER = Words(f"({_JUDGES}|respondent|participant|user|member|ballot|task|benchmark|dataset|query){_NAMED}")
+PERSON = Words(f"({_JUDGES}|respondent|participant|user|member(ship)?|student|employee){_NAMED}", "user name")
+TASK = Words(f"(task|benchmark|dataset|query){_NAMED}")
+NUMBERED_JUDGE = Words(rf"({_JUDGES}|j|r) (\d+|[a-z])( (score|rank|mark))?")
 ONE_JUDGE = Words(rf"({_JUDGES}) (\d+|[a-z])( \w+)?")
 ITEM = Words(
     "(candidate|item|alternative|option|applicant|application|nominee|contestant|entrant|entry|model|system"
     f"|method|algorithm|proposal|project|paper|team|player|product|film|movie|song|book)s?{_NAMED}"
 )
-NAME = Words("(full )?name")
+SYSTEM = Words(f"(model|system|method|algorithm)s?{_NAMED}")  # which tasks judge, and not people
+CONTESTANT = Words(f"(model|system|team|player){_NAMED}")
+NAME = Words("(full |your )?name")
 RANK = Words("rank(s|ing)?|position|place|preference")
 SCORE = Words("scores?|points|ratings?|stars|marks?")
 APPROVAL = Words("approv(e|es|ed|al)")
 WINNER, LOSER = Words(f"(winner|won|preferred|chosen){_NAMED}"), Words(f"(loser|lost|rejected){_NAMED}")
-DERIVED = Words(
+OUTCOME = Words("result|outcome|choice|preference|vote|label")
+DRAW = Words("(is )?(a )?(tied?|drawn?)")
+_DERIVED = (
     "((grand|weighted|overall|final) )?(average|avg|mean|median|total|sum|overall|rank(ing)?|position|place)"
-    "( (score|rating|rank|points|borda|task( type)?))?",
-    "std( dev)?|stdev|final score",
+    "( (score|rating|rank|points|borda|task( type)?))?|std( dev)?|stdev|final score"
 )
-PERSONAL = Words("(your )?(age|year of birth|birth year|zip( code)?|post(al)? code|(tele)?phone( number)?)")
+_PERSONAL = "(your )?(age|year of birth|birth year|zip( code)?|post(al)? code|(tele)?phone( number)?)"
+_GROUP = "(your )?(gender|sex|race|ethnicity|employer|department|region|district|ward|county|role)"
+DERIVED, PERSONAL, GROUP = Words(_DERIVED), Words(_PERSONAL), Words(_GROUP)
+KNOWN = Words(_DERIVED, _PERSONAL, _GROUP)
+_FACT = re.compile(
+    r"\b(?:tokens?|param(?:eter)?s|memory|size|dimensions?|price|cost|date|year|released?|usd|eur|[kmgt]i?b"
+    r"|context (?:length|window)|g?flops|downloads|likes)\b|[$€£]"
+)
 
 WEIGHT = Words("((ballot|vote|voter) )?weights?|count|frequency|number of (ballots|votes|voters)")
+HEAD_COUNT = Words("count|frequency|n|(number of )?(ballots|voters)")
+STAKE = Words("(total |voting )?(stakes?|shares)|voting power|shares held")
+LIKELY_WEIGHT = Words(
+    "(num |no of |n )?(votes|voters|ballots)|n|num|qty|freq|counts|(vote|ballot) count|tally"
+)
 EMAIL = Words("((your|recipient|voter) )?e mail( address)?|user name")
 STATUS = Words("status|response type|distribution channel")
 FINISHED = Words("finished|date submitted|submit date")
 _COMMENTS = "(any )?(other )?(comments?|notes?|remarks?|feedback)"
+COMMENT = Words(_COMMENTS)
 NO_ATTRIBUTE = Words(_COMMENTS, "#|id|index|row|e mail( address)?")
 CLERICAL = Words(
     _COMMENTS,
@@ -71,13 +90,20 @@ CLERICAL = Words(
 
 TOTALS = frozenset({"total", "totals", "grand total", "sum", "average", "mean"})
 NO_OPINION = frozenset({"no opinion", "don't know"})
-# `NA` and `None` are missing from these: they may be names.
-NOBODY = frozenset({"", "-", "–", "—", "n/a", "no preference", "no choice", "(blank)", *NO_OPINION})
-UNDERVOTE = frozenset({"undervote", "under vote", "under", "skipped"})
+ABSTAIN = frozenset({"abstain", "abstained", "abstention", "i abstain"})
+_GAPS = frozenset(
+    {"", "-", "--", "–", "—", "n/a", "no preference", "no choice", "(blank)", "unranked", "not ranked"}
+    | {"undervote", "under vote", "under", "skipped", "coi", "recused", "conflict of interest"}
+    | NO_OPINION
+    | ABSTAIN
+)
+MISSING = frozenset({"na", "nan", "none", "null"})  # gaps among numbers; among names, they may be names
+LIKELY_GAP = MISSING | {"0", "0.0", "-1", "-99", "xxx", "nil", "blank", "empty"}
+NO_ONE = frozenset({"anonymous", "anon", "unknown", "guest"}) | _GAPS | MISSING  # in place of a voter's id
+ANSWERS = frozenset({"for", "against", "in favour", "in favor", "yes", "no", "aye", "nay"})  # to a motion
+LIKELY_YES = frozenset({"ok", "oui", "ja", "si", "sí", "sì", "sim", "da", "tak", "да", "yes", "x"})
 OVERVOTE = frozenset({"overvote", "over vote", "over"})
 FORMULA_ERRORS = frozenset({"#div/0!", "#n/a", "#name?", "#null!", "#num!", "#ref!", "#value!", "#spill!"})
-WRITE_IN = re.compile(r"\bwrite[- ]?ins?\b|^uwi$", re.IGNORECASE)
-POOLED_WRITE_IN = re.compile(r"(un\w+ |other )?write[- ]?ins?([- ]?\d+)?|uwi", re.IGNORECASE)
 
 _ORDINALS = (
     *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"),
@@ -85,10 +111,24 @@ _ORDINALS = (
     *("eighteenth", "nineteenth", "twentieth"),
 )
 _NOUN = "(?:choice|preference|pref|rank|ranked|place|pick)"
-_ORDINAL = rf"(?:([0-9]{{1,6}}) ?(?:st|nd|rd|th|º|ª|er|ème)|({'|'.join(_ORDINALS)}))"
+_ORDINAL = rf"(?:([0-9]{{1,6}}) ?(?:st|nd|rd|th|º|ª|ère|er|ème|e\b)|({'|'.join(_ORDINALS)}))"
 _NUMBERED = rf"{_NOUN} ?#? ?([0-9]{{1,6}})"
 _RANK_LABEL = re.compile(rf"(?:{_ORDINAL}(?: {_NOUN})?|{_NUMBERED})(?: ?[-–(:=].*)?")
 _RANK_IN_HEADING = re.compile(rf"\b(?:{_ORDINAL}(?: ?{_NOUN}|$)|{_NUMBERED})\b")
+
+
+def is_gap(cell: str) -> bool:
+    """Whether a tidy cell holds no vote, in any layout."""
+    return cell.casefold() in _GAPS
+
+
+def is_fact(heading: str) -> bool:
+    """Whether a heading names a size, a price or a date.
+
+    >>> is_fact("Max Tokens"), is_fact("Memory (MB)"), is_fact("Retrieval")
+    (True, True, False)
+    """
+    return bool(_FACT.search(f"{plain(heading)} {heading}"))
 
 
 def ordinal(cell: str) -> int | None:

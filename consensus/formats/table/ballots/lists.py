@@ -1,0 +1,54 @@
+"""A whole ballot in one cell: `Birch;Ash;Cedar`, `Ash, Cedar`, `Birch > Ash = Cedar` or just `Birch`."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+
+from consensus.formats.named import BELOW, LEVEL, Mentions, from_names
+from consensus.formats.options import Options
+from consensus.formats.table import words
+from consensus.formats.table.ballots.rows import Rows
+from consensus.formats.table.layout import Layout
+from consensus.profile import Profile
+from consensus.profile.weights import Weights
+
+_COMMA = re.compile(r",(?!\d)|(?<!\d),")  # but not the one in `1,000 trees`
+_QUOTED = re.compile(r"""'([^'\\]*)'|"([^"\\]*)\"""")
+_PROGRAM_LIST = re.compile(rf"\[ ?(?:(?:{_QUOTED.pattern}|\d+)(?:, ?| ?(?=\])))*+\]")  # as pandas writes one
+
+
+def separator(texts: Collection[str]) -> str:
+    return next((sign for sign in (";", ">", ", ", "|") if any(sign in text for text in texts)), ",")
+
+
+def split(texts: Collection[str], blanks: frozenset[str] = frozenset()) -> Mentions:
+    """The names in each text, without the gaps."""
+    sign = separator(texts)
+    if all(_PROGRAM_LIST.fullmatch(text) for text in texts if text):
+        lists = (BELOW.join(map("".join, re.findall(rf"{_QUOTED.pattern}|(\d+)", text))) for text in texts)
+    elif sign == ">":
+        lists = (text.replace(">", BELOW).replace("=", LEVEL) for text in texts)
+    else:
+        lists = (_COMMA.sub(BELOW, text) if sign == ", " else text.replace(sign, BELOW) for text in texts)
+    return _without_gaps(Mentions.of(lists), blanks)
+
+
+def _without_gaps(mentions: Mentions, blanks: frozenset[str]) -> Mentions:
+    return mentions.renamed(lambda name: "" if words.is_gap(name) or name.casefold() in blanks else name)
+
+
+def read_lists(rows: Rows, layout: Layout, options: Options) -> Profile:
+    cells = rows.cells.columns(layout.votes).blanking(layout.blanks)
+    texts = cells.uses()
+    numbers = {text: number for number, text in enumerate(texts)}
+    ballots = cells.mapped(numbers.__getitem__, np.int64)[:, 0]
+    if layout.form == "choice":
+        mentions = _without_gaps(Mentions.of(texts), layout.blanks)
+    else:
+        mentions = split(texts, layout.blanks)
+    if rows.are_stakes or rows.weights.scale > 1:
+        return from_names(layout.kind, mentions.repeated(ballots), rows.weights, are_stakes=rows.are_stakes)
+    counts = np.zeros(len(texts), rows.weights.counts.dtype)
+    np.add.at(counts, ballots, rows.weights.counts)
+    return from_names(layout.kind, mentions, Weights(counts))

@@ -1,0 +1,127 @@
+"""Is each name on the ballots a candidate? It may be padding, a second spelling, or a piece of code."""
+
+import dataclasses
+import re
+import string
+from collections.abc import Collection
+
+import numpy as np
+
+from consensus.core.notes import Note, listed
+from consensus.core.options import option
+from consensus.formats.named import Mentions
+from consensus.formats.options import Options
+from consensus.formats.privacy import quoted
+from consensus.formats.table import words
+from consensus.formats.table.ballots.lists import separator, split
+from consensus.formats.table.challenge.doubt import Doubt, Settled, refusal, shown
+from consensus.formats.table.layout import Layout
+from consensus.formats.table.survey import Survey
+from consensus.formats.write_ins import WRITE_IN
+from consensus.profile import Profile
+
+_CODE = re.compile(r'[{}]|":|^\[[^\]]*$|^[^\[]*\]$|^\([^)]*$')  # a piece of JSON, or of a program's list
+_NUMBERED = re.compile(r"(.+?) ?[(\[]#?\d+[)\]]")
+_EMPTY_FIELD = re.compile(r"^[,;]|[,;] ?[,;]")
+
+
+def padding(survey: Survey, layout: Layout) -> Doubt | None:
+    """A mark for an unused rank, such as `XXX` or 0, would be a candidate."""
+    if layout.form != "ranks" or len(layout.votes) < 2 or layout.blanks or survey.options.has_candidates:
+        return None
+    cells = survey.rows(layout).cells.columns(layout.votes)
+    texts = list(cells.uses())
+    has_gaps = any(map(words.is_gap, texts))
+    suspects = [text for text in texts if text.casefold() in words.LIKELY_GAP or not has_gaps]
+    if not suspects:
+        return None
+    keys = {text.casefold(): number for number, text in enumerate(texts)}
+    codes = cells.mapped(
+        lambda t: -1 if words.is_gap(t) else keys[t.casefold()], np.min_scalar_type(-len(texts))
+    )
+    before, after = codes[:, :-1], codes[:, 1:]
+    followed = set(np.unique(before[(before != after) & (after >= 0)]).tolist())
+    repeated = set(np.unique(before[before == after]).tolist())
+    closing = set() if has_gaps or survey.table.is_ours else set(np.unique(after).tolist()) - followed
+
+    def pads(key: str) -> bool:
+        if key in words.LIKELY_GAP:
+            return keys[key] in repeated or keys[key] in closing
+        is_marker = key in words.OVERVOTE or WRITE_IN.search(key)
+        return keys[key] in repeated and keys[key] in closing and not is_marker
+
+    found = [text for text in suspects if pads(text.casefold())]
+    if not found:
+        return None
+    problem = f"{listed([*map(quoted, found)])} fills the ends of ballots, and would be a candidate"
+    remedy = f"If it is one, list the candidates with {option('candidates')}, or say {option('blank', [''])}."
+    likeliest = dataclasses.replace(layout, blanks=frozenset(text.casefold() for text in found))
+    return Doubt(problem, remedy, likeliest, {"blank": found})
+
+
+def list_order(survey: Survey, layout: Layout) -> Doubt | Settled | None:
+    """`A;B;C` is a ranking if every row lists everyone. Otherwise it may be ticked boxes."""
+    if layout.form != "lists":
+        return None
+    texts = survey.rows(layout).cells.columns(layout.votes).uses()
+    mentions = split(texts, layout.blanks)
+    names, column = mentions.uses(), shown(layout.votes)
+    has_places = any(map(_EMPTY_FIELD.search, texts)) and 2 * sum(map(str.isdigit, names)) > len(names)
+    if has_places or any(map(_CODE.search, names)):
+        holds = "a mark for each box, and no names" if has_places else "JSON or other code"
+        remedy = "Write each ballot as a list of names, such as Ash;Birch, or give each candidate a column."
+        return Doubt(f"the cells under {column} seem to hold {holds}", remedy, None)
+    if survey.options.kind is not None or separator(texts) == ">":
+        return None
+    if _each_names_all(mentions):
+        changes = option("ballots", "approval")
+        text = f"Every list names everyone, so each is a ranking, best first ({changes} changes this)."
+        return Settled(layout, Note("direction", text))
+    remedy = f"Say {option('ballots', 'ranked')} or {option('ballots', 'approval')}."
+    problem = f"the lists under {column} could be rankings or ticked boxes"
+    return Doubt(problem, remedy, layout, line=survey.table.line)
+
+
+def _each_names_all(mentions: Mentions) -> bool:
+    """Blank lists aside."""
+    number = {name: number for number, name in enumerate({name.casefold() for name in mentions.uses()})}
+    entries = np.array([number.get(text.casefold(), 0) for text in mentions.texts])[mentions.cast.entries]
+    lengths = np.diff(mentions.cast.starts)
+    pairs = np.sort(np.repeat(np.arange(len(lengths)), lengths) * len(number) + entries)
+    named = np.count_nonzero(np.diff(pairs, prepend=-1))
+    return len(number) > 1 and bool(named == np.count_nonzero(lengths) * len(number))
+
+
+def check_candidates(profile: Profile, layout: Layout, options: Options) -> None:
+    """The last checks, on the candidates that only the ballots name. A candidates table vouches for them."""
+    if options.has_candidates:
+        return
+    names, column = profile.candidates, shown(layout.votes)
+    doubts = []
+    if set(names) == {"0", "1"} and layout.basis != "options" and layout.form != "long":
+        remedy = f"If they are the candidates' columns, name them with {option('only')}."
+        doubts.append(Doubt(f"the only names under {column} are 0 and 1", remedy, None))
+    if symbols := [name for name in names if not name.strip(string.punctuation + " ")]:
+        problem = f"under {column}, {listed([*map(quoted, symbols)])} would be a candidate"
+        remedy = f"If it is one, list the candidates with {option('candidates')}."
+        doubts.append(Doubt(problem, remedy, None, {"blank": symbols}))
+    if twins := _twins(profile, [old for old, _ in options.aliases]):
+        problem = f"{listed([f'{quoted(old)} and {quoted(new)}' for old, new in twins])} may be one candidate"
+        remedy = f"If they are two, list the candidates with {option('candidates')}."
+        doubts.append(Doubt(problem, remedy, None, {"aliases": [f"{old}={new}" for old, new in twins]}))
+    if doubts:
+        raise refusal(doubts)
+
+
+def _twins(profile: Profile, aliased: Collection[str]) -> list[tuple[str, str]]:
+    """Each name that is another plus a number in brackets, where no ballot has both."""
+    ballots, twins = profile.ballots, []
+    settled = {profile.roster.find(name) for name in aliased}
+    for number, name in enumerate(profile.candidates):
+        match = _NUMBERED.fullmatch(name)
+        other = profile.roster.find(match[1]) if match else None
+        if other is not None and settled.isdisjoint([number, other]):
+            owners = ballots.owners[(ballots.entries == number) | (ballots.entries == other)]
+            if np.diff(owners).all():
+                twins.append((name, profile.candidates[other]))
+    return twins

@@ -1,0 +1,76 @@
+"""Should every row count? One may only sum up the others, or be a voter's second."""
+
+import dataclasses
+
+import numpy as np
+
+from consensus.core.names import folded
+from consensus.core.notes import Note, listed
+from consensus.core.options import option
+from consensus.formats.privacy import quoted
+from consensus.formats.table.ballots.rows import superseded, voter_ids
+from consensus.formats.table.challenge.doubt import Doubt, Settled
+from consensus.formats.table.challenge.strays import is_summary
+from consensus.formats.table.layout import Layout
+from consensus.formats.table.marks import mark
+from consensus.formats.table.shape import matrix
+from consensus.formats.table.survey import Survey
+
+_ENOUGH_MARKS = 8  # that a row is not the sum of the others by chance
+
+
+def totals(survey: Survey, layout: Layout) -> Doubt | Settled | None:
+    """A row called `Total` may be a candidate, and a last row of sums may go by any name."""
+    if layout.form not in ("grid", "judges") or not survey.table.is_short or not survey.size:
+        return None
+    columns = survey.of(layout.columns("candidate", "judge"))
+    values, lines = matrix(columns), survey.table.glance.lines
+    previous = 0
+    for line, cells in survey.table.totals if layout.form == "judges" else ():
+        name = cells[layout.columns("item")[0].position].strip()
+        marks = np.array([mark(cells[column.heading.position]).value for column in columns])
+        # It may stand over all the rows, or under them, or under those since the last such row.
+        parts = [lines > 0] if line < lines[0] else [lines < line, (lines < line) & (lines > previous)]
+        previous = line
+        if not name or np.isnan(marks).all() or any(is_summary(marks, values[part]) for part in parts):
+            continue
+        likeliest = dataclasses.replace(layout, namesakes=layout.namesakes | {line})
+        if survey.given("item") or folded(name) in map(folded, survey.options.withdraw):
+            layout = likeliest
+            continue
+        problem = f"the row {quoted(name)} is neither the sum nor the mean of the others"
+        remedy = f"If it is no candidate, say {option('withdraw', [name])}."
+        item = survey.table.reference(layout.columns("item")[0])
+        return Doubt(problem, remedy, likeliest, {"columns": [f"item={item}"]}, line)
+
+    last, others = values[-1], values[:-1]
+    if len(others) < 3 or others.size < _ENOUGH_MARKS or not np.allclose(np.nansum(others, axis=0), last):
+        return Settled(layout)
+    if 2 * (last > np.nan_to_num(others).max(axis=0)).sum() <= len(last):
+        return Settled(layout)
+    note = Note("totals-rows", f"Skipped line {lines[-1]}, which is the sum of the rows above it.")
+    return Settled(dataclasses.replace(layout, totals=frozenset({int(lines[-1])})), note)
+
+
+def repeated_voters(survey: Survey, layout: Layout) -> Doubt | None:
+    """One person would be counted twice. The message gives their lines, and never their id."""
+    voter = layout.column("voter")
+    if voter is None or layout.form in ("long", "pairs") or survey.options.repeats is not None:
+        return None
+    column = survey.rows(layout).cells.column(voter)
+    ids = voter_ids(column)
+    again = superseded(ids, "first")
+    distinct = int((ids >= 0).sum() - again.sum())
+    is_sure = voter in survey.roles or survey.options.roll is not None or survey[voter].holds_addresses
+    if not again.any() or not (is_sure or distinct >= max(2, again.sum())):
+        return None
+    lines = column.lines[ids == ids[again.argmax()]].tolist()
+    problem = f"one voter is on lines {listed(list(map(str, lines)))}"
+    if others := len(np.unique(ids[again])) - 1:
+        problem += (
+            f", and {others:,} more voters have several rows"
+            if others > 1
+            else ", and another has several rows too"
+        )
+    remedy = f"Say which of a voter's rows count, with {option('repeats')} first, last or all."
+    return Doubt(problem, remedy, layout, {"repeats": "last"}, lines[1])

@@ -88,3 +88,19 @@ def test_the_repeat_command_names_the_same_file(tmp_path, name):
     typed = next(text for text in texts if text.startswith("consensus rank")).removeprefix("consensus rank")
     echoed = subprocess.run(["bash", "-c", f"printf %s {typed}"], capture_output=True, text=True, check=True)
     assert echoed.stdout == str(tmp_path / name)
+
+
+@pytest.mark.parametrize("command", ["rank", "compare --rule borda --workers 1 --out rows.csv"])
+def test_a_judge_whom_an_option_names_is_in_no_output(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = [
+        "candidate,oak@example.org,yew@example.org,pine@example.org",
+        "Ash,1,2,1",
+        "Birch,2,1,3",
+        "Cedar,3,3,2",
+    ]
+    (tmp_path / "judges.txt").write_text("\n".join(lines))
+    printed = as_json(f"{command} judges.txt --ignore yew@example.org --report page.html")
+    assert printed["options"]["ignore"] == ["#3"]
+    written = [path.read_text("utf-8") for path in tmp_path.iterdir() if path.suffix != ".txt"]
+    assert "@example" not in json.dumps([printed, written])

@@ -18,7 +18,7 @@ from consensus.core.errors import ConsensusError, InfeasibleError, InputError, O
 from consensus.core.notes import significant
 from consensus.core.options import as_flags
 from consensus.core.progress import Progress, watch
-from consensus.report.kinds import Shown
+from consensus.report.kinds import Shown, private_options
 from consensus.report.layout import harmless
 from consensus.report.text import as_text
 
@@ -39,6 +39,7 @@ class Output:
 
     def result(self, result: Shown, *studies: Shown) -> None:
         """Print first, so that a file that cannot be written does not lose the count."""
+        self.reading = {**self.reading, **private_options(result)}
         try:
             if self.as_json:
                 self.json(functools.reduce(_joined, (each.to_dict() for each in [result, *studies])))

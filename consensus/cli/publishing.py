@@ -11,7 +11,7 @@ from consensus.core.errors import InputError
 from consensus.formats.source import STANDARD_STREAM, blamed
 from consensus.formats.writing import replace_file
 from consensus.report.html import as_html, is_page
-from consensus.report.kinds import Shown
+from consensus.report.kinds import Shown, private_options
 from consensus.report.spreadsheet import as_csv, csv_bytes, is_spreadsheet
 
 _KEY = "consensus.publishing"
@@ -76,7 +76,7 @@ class Publication(NamedTuple):
         if self.csv is not None:
             save(self.csv, csv_bytes(as_csv(result, studies)))
         if self.report is not None:
-            save(self.report, as_html(result, studies, command=_command()).encode())
+            save(self.report, as_html(result, studies, command=_command(result)).encode())
 
 
 def check_writable(path: str, kept: Iterable[str], is_ours: Callable[[str], bool]) -> None:
@@ -121,14 +121,15 @@ def _values(given: object) -> list[str]:
     return [] if given is None else list(map(str, given if isinstance(given, tuple) else [given]))
 
 
-def _command() -> str:
+def _command(result: Shown) -> str:
     """The running command as it could be typed again, without the options that only say where it goes."""
     context = click.get_current_context()
+    given = {**context.params, **private_options(result)}
     arguments, options = list[str](), list[str]()
     for parameter in context.command.params:
         name = parameter.name or ""
         typed = context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE
-        for value in _values(context.params.get(name)) if typed and name not in _NOT_REPEATED else ():
+        for value in _values(given.get(name)) if typed and name not in _NOT_REPEATED else ():
             if isinstance(parameter, click.Option):
                 options += [parameter.opts[0]] if parameter.is_flag else [parameter.opts[0], value]
             else:

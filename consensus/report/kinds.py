@@ -1,10 +1,12 @@
 """The one table of the kinds of result, which the text, the page, the charts and the spreadsheet all read."""
 
 import pkgutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
 from consensus.report.layout import Section, View
+from consensus.results import Result
+from consensus.results.comparisons import Study
 
 # By the name of the result's class. A view is imported when it is needed, so no command waits for others.
 _VIEWS = {
@@ -33,6 +35,13 @@ def view_of(result: Shown) -> View:
             view: View = pkgutil.resolve_name(f"{__package__}.{_VIEWS[ancestor.__name__]}")
             return view
     raise TypeError(f"there is no view of a {type(result).__name__}")
+
+
+def private_options(result: Shown) -> Mapping[str, tuple[str, ...]]:
+    """The reading options that named a person's column, with the column's number in place of the name."""
+    if isinstance(result, Study):
+        return result.private_options
+    return result.profile.provenance.recorded if isinstance(result, Result) else {}
 
 
 def sections(results: Iterable[Shown], width: int) -> list[Section]:

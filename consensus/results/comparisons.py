@@ -75,7 +75,8 @@ def _standings(result: Ranking | Committee) -> Mapping[str, int]:
 class Study:
     """A row for each file and rule. If they are in the file `out`, each pass over `rows` reads it again.
 
-    `kept` is how many of them an earlier run had left there.
+    `kept` is how many of them an earlier run had left there. `private_options` is what the first file's
+    `Provenance` has as `recorded`.
     """
 
     rows: Iterable[Row] = field(repr=False)
@@ -86,6 +87,7 @@ class Study:
     notes: tuple[Note, ...] = field(repr=False)
     out: str | None = None
     kept: int = 0
+    private_options: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
 
     @property
     def rules(self) -> Names:

@@ -6,18 +6,20 @@ import io
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Self
 
 from consensus.core.errors import InputError
-from consensus.core.names import Names
+from consensus.core.names import Names, many
 from consensus.formats.csv_cells import as_cell, text_in
+from consensus.formats.source import digest
 from consensus.formats.writing import replace_file
 from consensus.request.parity import ParityLimits
 from consensus.results.comparisons import Row
 from consensus.study.rows import NAME_COLUMNS, TEXT_COLUMNS
 
+NAMING_COLUMNS = ("columns", "ignore", "lower_is_better", "only")  # of the options for reading
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _JSON_OPENING = b'{"file": '
 _scalar = functools.lru_cache(256)(json.loads)  # most cells repeat
@@ -133,6 +135,16 @@ class Log:
         )
 
 
+def without_names(options: Mapping[str, Any]) -> dict[str, Any]:
+    """With a checksum for each list of columns, since a column may be named after a judge."""
+    hidden = {
+        key: {"sha256": digest(json.dumps(many(options[key]), default=str).encode())[:16]}
+        for key in NAMING_COLUMNS
+        if key in options and not isinstance(options[key], Mapping)
+    }
+    return {**options, **hidden}
+
+
 def version_of(row: Row) -> str:
     """The release that counted a row."""
     return str(_scalar(row["options"]).get("version"))
@@ -147,7 +159,7 @@ def _asked(options: object) -> object:
         return options
     if "parity" in asked:  # one limit can be written in several ways
         asked["parity"] = ParityLimits.parse(asked["parity"])
-    return asked
+    return without_names(asked)
 
 
 def _csv_line(values: Iterable[object]) -> bytes:

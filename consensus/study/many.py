@@ -16,10 +16,11 @@ from consensus.core.notes import Note, counted
 from consensus.core.progress import Progress, report
 from consensus.core.version import __version__
 from consensus.formats.source import FilePath, digest
+from consensus.profile import Profile
 from consensus.results.comparisons import Row, Study
 from consensus.study import rows
 from consensus.study.folders import gathered
-from consensus.study.log import Log, version_of
+from consensus.study.log import NAMING_COLUMNS, Log, version_of, without_names
 from consensus.study.parcels import Parcel, packed, unpacked
 from consensus.study.plan import Plan, PlanKeywords, Rules
 from consensus.study.workers import finished
@@ -63,7 +64,10 @@ def compare_files(
     skip = [*skip, *(value.name for value in packages.values() if isinstance(value, Parcel))]
     paths = [paths] if isinstance(paths, str | os.PathLike) else paths
     files, notes = gathered(paths, skip if out is None else [*skip, out])
-    plan = _suiting_the_first(plan, files, packages) if plan.all_rules or plan.all_axioms else plan
+    private: Mapping[str, tuple[str, ...]] = {}
+    if plan.all_rules or plan.all_axioms or packages.keys() & set(NAMING_COLUMNS):
+        first = _first_election(files, packages)
+        plan, private = plan.suiting(first), first.provenance.recorded
     limit = None if plan.limits.time_limit == math.inf else plan.limits.time_limit
     blank = dict.fromkeys(rows.columns(plan.axiom_names)) | {
         "time_limit": limit,
@@ -77,6 +81,7 @@ def compare_files(
         axioms=plan.axiom_names,
         options={"time_limit": limit, **plan.options},
         notes=notes,
+        private_options=private,
     )
     if out is None:
         turn = {rows.file_cell(path): number for number, path in enumerate(files)}
@@ -193,15 +198,17 @@ def _stamp(plan: Plan, reading: Mapping[str, Any]) -> str:
     """What must be the same for two runs' rows to belong in one table."""
     files = {key: digest(value.data)[:16] for key, value in reading.items() if isinstance(value, Parcel)}
     return json.dumps(
-        {**plan.options, **reading, **files, "version": __version__}, sort_keys=True, default=str
+        {**plan.options, **without_names(reading), **files, "version": __version__},
+        sort_keys=True,
+        default=str,
     )
 
 
-def _suiting_the_first(plan: Plan, files: Sequence[str], reading: Mapping[str, Any]) -> Plan:
+def _first_election(files: Sequence[str], reading: Mapping[str, Any]) -> Profile:
     errors = []
     for path in files:
         try:
-            return plan.suiting(unpacked(Parcel.of(path), reading))
+            return unpacked(Parcel.of(path), reading)
         except InputError as error:
             errors.append(error)
     raise errors[0]

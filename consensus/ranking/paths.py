@@ -1,58 +1,111 @@
 """Chains of majorities, on which Schulze's rule and ranked pairs both rest."""
 
+from typing import NamedTuple
+
 import numpy as np
 
+from consensus.core.deadline import Deadline
+from consensus.core.errors import OutOfTimeError
 from consensus.core.jit import kernel
 from consensus.core.numbers import Flags, Ints
+from consensus.core.options import option
 
 _WORD = 63  # bits of an int64 that a set uses, so that it is never negative
 _FEW_TO_SORT = 500
+_SLICE = 2**14  # majorities between looks at the clock
+_QUICK = 2**18  # pairs; a count of fewer takes milliseconds, and finishes whatever the time limit
 _PRIME = 67  # the powers of two below 2**66 all leave different remainders
 _BIT_BY_REMAINDER = tuple(
     next((bit for bit in range(_WORD) if 2**bit % _PRIME == r), 0) for r in range(_PRIME)
 )
 
 
+class Closure(NamedTuple):
+    """Who is connected to whom so far, as bit sets. `left` has the current width and the pairs to connect."""
+
+    reaches: Ints
+    reached_by: Ints
+    left: Ints
+
+    @classmethod
+    def for_size(cls, size: int) -> "Closure":
+        shape = (size, size // _WORD + 1)
+        return cls(np.empty(shape, np.int64), np.empty(shape, np.int64), np.empty(2, np.int64))
+
+
+def check_time(size: int, deadline: Deadline) -> None:
+    """Between the passes over the pairs of `size` candidates."""
+    if size * size > _QUICK and deadline.passed:
+        raise OutOfTimeError(
+            f"time ran out during the count. Raise {option('time_limit')}, or use a quicker rule."
+        )
+
+
 def strongest_first(strengths: Ints) -> tuple[Ints, Flags]:
-    """An order that keeps equals as they are, and which in it are weaker than the one before."""
-    keys = -strengths
-    if len(keys) > _FEW_TO_SORT and keys.min() > -(2**15):  # numpy sorts these by radix
-        keys = keys.astype(np.int16)
-    order, weaker = keys.argsort(kind="stable"), np.zeros(len(keys), np.bool_)
-    keys = keys[order]
-    weaker[1:] = keys[1:] != keys[:-1]
+    """An order that keeps equals as they are, and which in it are weaker than the one before.
+
+    The strengths, which are not negative, run along the last axis.
+    """
+    count = strengths.shape[-1]
+    if strengths.size > _FEW_TO_SORT and int(strengths.max()) * count < 2**62:
+        # Sorting each strength packed with its position is several times as fast as a stable sort.
+        keys = np.multiply(strengths, -count, dtype=np.int64, casting="unsafe")
+        keys += np.arange(count, dtype=np.uint32)
+        keys.sort()
+        order = np.empty(keys.shape, np.uint32)
+        np.divmod(keys, count, out=(keys, order), casting="unsafe")
+    else:
+        keys = -strengths
+        order = keys.argsort(kind="stable").astype(np.uint32)
+        keys.sort()
+    weaker = np.zeros(keys.shape, np.bool_)
+    weaker[..., 1:] = keys[..., 1:] != keys[..., :-1]
     return order, weaker
 
 
-def widest_paths(size: int, majorities: Ints, weaker: Flags, *, acyclic: bool = False) -> Ints:
+def widest_paths(
+    size: int, majorities: Ints, weaker: Flags, deadline: Deadline, *, acyclic: bool = False
+) -> Ints:
     """`majorities` are flat indices, strongest first. If `acyclic`, any that closes a cycle is skipped.
 
     A connected pair's width is 1 + the majorities − the `weaker` ones up to that which connects it.
     """
-    closure = np.zeros((2, size, size // _WORD + 1), np.int64)
+    closure = Closure.for_size(size)
     widths = np.zeros((size, size), np.uint32)
-    _connect(majorities, weaker, acyclic, closure[0], closure[1], widths)
+    disconnect(closure, len(majorities), acyclic)
+    for start in range(0, len(majorities), _SLICE):
+        check_time(size, deadline)
+        connect(majorities[start : start + _SLICE], weaker[start : start + _SLICE], acyclic, closure, widths)
     return widths
 
 
-@kernel(steps=lambda majorities, weaker, acyclic, reaches, *_: len(reaches) ** 2 * (4 + reaches.shape[1]))
-def _connect(
-    majorities: Ints, weaker: Flags, acyclic: bool, reaches: Ints, reached_by: Ints, widths: Ints
-) -> None:
+@kernel(steps=lambda closure, *_: closure.reaches.size)
+def disconnect(closure: Closure, majorities: int, acyclic: bool) -> None:
+    """Make ready for so many majorities: everyone reaches only themselves."""
+    reaches, reached_by, left = closure
+    size = len(reaches)
+    for candidate in range(size):
+        for word in range(len(reaches[0])):
+            own = 1 << candidate % _WORD if word == candidate // _WORD else 0
+            reaches[candidate][word] = reached_by[candidate][word] = own
+    left[0] = majorities + 1
+    left[1] = size * (size - 1) // (2 if acyclic else 1)
+
+
+@kernel(steps=lambda majorities, _, __, closure, ___: 2 * len(majorities) * (4 + closure.reaches.shape[1]))
+def connect(majorities: Ints, weaker: Flags, acyclic: bool, closure: Closure, widths: Ints) -> None:
     """Add majorities from the strongest down; a pair's width is that of the one which first connects it.
 
-    `reaches` and `reached_by` hold, as bit sets, the closure so far. Widths keep only their order.
+    Widths keep only their order. A later call goes on with the next majorities.
     """
+    reaches, reached_by, left = closure
     size, words = len(reaches), len(reaches[0])
-    for candidate in range(size):
-        word, bit = divmod(candidate, _WORD)
-        reaches[candidate][word] = reached_by[candidate][word] = 1 << bit
-    width, unconnected = len(majorities) + 1, size * (size - 1) // (2 if acyclic else 1)
+    width, unconnected = left[0], left[1]
     for index, majority in enumerate(majorities):
         width -= weaker[index]
         winner, loser = majority // size, majority % size
         if not unconnected:
-            return
+            break
         if reaches[winner][loser // _WORD] >> loser % _WORD & 1:
             continue
         if acyclic and reaches[loser][winner // _WORD] >> winner % _WORD & 1:
@@ -71,6 +124,7 @@ def _connect(
                         unconnected -= 1
                         targets &= targets - 1
                 sources &= sources - 1
+    left[0], left[1] = width, unconnected
 
 
 def _lowest_bit(bits: int) -> int:

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from consensus.core.deadline import Deadline
+from consensus.core.errors import OutOfTimeError
 from consensus.core.jit import kernel
 from consensus.core.numbers import Flags, Ints
 from consensus.core.ties import Outcome, take, tie_break_order
 from consensus.profile import Preferences
 from consensus.profile.majority import blocks
-from consensus.ranking.paths import strongest_first, widest_paths
+from consensus.ranking.paths import check_time, strongest_first, widest_paths
 from consensus.request import Request, RuleSettings
 from consensus.results import Ranking
 
@@ -28,15 +30,18 @@ def ranked_pairs(profile: Preferences, request: Request[RuleSettings]) -> Rankin
     """
     all_tied, top = request.ties.all_tied, request.ties.top
     favoured = np.array(tie_break_order(profile.roster, request.ties.tie_break))
-    locking, seen = _Locking(_margins(profile, favoured), top), set[object]()
+    seen = set[object]()
 
-    def unlike() -> Iterator[Outcome]:
+    def unlike(locking: _Locking) -> Iterator[Outcome]:
         for order in locking.orders(_STEPS_FOR_ALL if all_tied else _STEPS):
-            if (key := order.tobytes() if top is None else frozenset(order[:top].tolist())) not in seen:
+            key = order.tobytes() if top is None else frozenset(order[:top].tolist())
+            if key not in seen:
                 seen.add(key)
                 yield tuple(favoured[order].tolist())
 
-    ties = take(unlike(), all_tied)
+    with request.limits.deadline() as deadline:
+        locking = _Locking(_margins(profile, favoured, deadline), top, deadline)
+        ties = take(unlike(locking), all_tied)
     ranking = profile.names(ties.outcomes[0])
     return Ranking(
         profile=profile,
@@ -48,9 +53,10 @@ def ranked_pairs(profile: Preferences, request: Request[RuleSettings]) -> Rankin
     )
 
 
-def _margins(profile: Preferences, favoured: Ints) -> Ints:
+def _margins(profile: Preferences, favoured: Ints, deadline: Deadline) -> Ints:
     """In tie-break order, and in the narrowest type that holds the difference of two."""
     pairs = profile.pair_counts.astype(np.min_scalar_type(-2 * profile.total - 2**8))
+    check_time(len(pairs), deadline)
     margins: Ints = (pairs - pairs.T)[np.ix_(favoured, favoured)]
     return margins
 
@@ -58,13 +64,17 @@ def _margins(profile: Preferences, favoured: Ints) -> Ints:
 class _Locking:
     """Another outcome holds some majority that lost only to its equals. So promote each of those in turn."""
 
-    def __init__(self, margins: Ints, top: int | None) -> None:
+    def __init__(self, margins: Ints, top: int | None, deadline: Deadline) -> None:
         size = self._size = len(margins)
+        self._deadline = deadline
+        check_time(size, deadline)
         counted = margins >= 0
         np.fill_diagonal(counted, False)
         counted = counted[:, ::-1]  # so that among equals, the less favoured loser comes first
         majorities = np.arange(size * size, dtype=np.uint32).reshape(size, size)[:, ::-1][counted]
+        check_time(size, deadline)
         order, self._weaker = strongest_first(margins[:, ::-1][counted])
+        check_time(size, deadline)
         self._majorities = majorities[order]
         self._matters = np.zeros(size, np.bool_)  # the blocks below the top places are beyond their reach
         for block in blocks(margins, range(size)):
@@ -83,7 +93,12 @@ class _Locking:
                 self.exhausted = True
                 return
             promoted, refused = attempt
-            order, contested = self._lock(promoted)
+            try:
+                order, contested = self._lock(promoted)
+            except OutOfTimeError:
+                if promoted:  # only the search for other outcomes is cut short
+                    return
+                raise
             yield order
             waiting.append(self._branches(promoted, refused, contested))
 
@@ -99,6 +114,7 @@ class _Locking:
 
     def _lock(self, promoted: tuple[int, ...]) -> tuple[Ints, Ints]:
         """The order, and the contested majorities that are no stronger than the last one promoted."""
+        check_time(self._size, self._deadline)
         majorities, weaker = self._majorities, self._weaker
         first = int(weaker[: promoted[-1] + 1].nonzero()[0].max(initial=0)) if promoted else 0
         sequence = np.arange(len(weaker), dtype=np.uint32)
@@ -108,7 +124,7 @@ class _Locking:
             sequence = steps.argsort(kind="stable").astype(np.uint32)
             steps.sort()
             majorities, weaker = majorities[sequence], np.r_[False, steps[1:] != steps[:-1]]
-        widths = widest_paths(self._size, majorities, weaker, acyclic=True)
+        widths = widest_paths(self._size, majorities, weaker, self._deadline, acyclic=True)
         contested = np.empty(len(weaker), np.bool_)
         _mark_contested(majorities, weaker, widths, self._matters, contested)
         return np.argsort(np.count_nonzero(widths, axis=0)), sequence[contested & (sequence >= first)]

@@ -5,16 +5,19 @@ The relation *beats* is a partial order, and the tied rankings are all the order
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
+from consensus.core.deadline import Deadline
 from consensus.core.jit import kernel
 from consensus.core.notes import Note
 from consensus.core.numbers import Flags, Ints
 from consensus.core.options import option
 from consensus.core.ties import Tied, take, tie_break_order
 from consensus.profile import Preferences
-from consensus.ranking.paths import strongest_first, widest_paths
+from consensus.profile.stack import TIED, Decided
+from consensus.ranking.paths import Closure, check_time, connect, disconnect, strongest_first, widest_paths
 from consensus.ranking.tiers import tiers_by_level
 from consensus.request import Request, RuleSettings
 from consensus.request.settings import Strength
@@ -31,7 +34,10 @@ def schulze(profile: Preferences, request: Request[RuleSettings]) -> Ranking:
     """
     size, policy, strength = len(profile.candidates), request.ties, request.settings.strength
     favoured = tie_break_order(profile.roster, policy.tie_break)
-    widths = widest_paths(size, *_majorities(profile.pair_counts, strength))
+    with request.limits.deadline() as deadline:
+        majorities, weaker = _majorities(profile.pair_counts, strength, deadline)
+        widths = widest_paths(size, majorities, weaker, deadline)
+    del majorities, weaker  # so that the matrices below take their room
     beats = widths > widths.T
     levels = np.zeros(size, np.int64)
     _peel(beats, np.add.reduce(beats, 0), np.empty(size, np.int64), levels)
@@ -53,6 +59,23 @@ def schulze(profile: Preferences, request: Request[RuleSettings]) -> Ranking:
     )
 
 
+def schulze_stacked(pairs: Ints, strength: Strength) -> Decided:
+    """The same for the pairwise matrices of a stack of elections."""
+    elections, size, _ = pairs.shape
+    against = pairs.transpose(0, 2, 1)
+    strengths = np.where(pairs > against, _strengths(pairs, against, strength), 0).reshape(elections, -1)
+    majorities, weaker = strongest_first(strengths)
+    decided = Decided.blank(elections, size)
+    room = _Room(
+        np.empty((size, size), np.uint32),
+        np.empty((size, size), np.bool_),
+        np.empty(size, np.int64),
+        np.empty(size, np.int64),
+    )
+    _rank_each(majorities, weaker, np.count_nonzero(strengths, axis=1), Closure.for_size(size), room, decided)
+    return decided
+
+
 def _strength_note(strength: Strength) -> Note:
     measure, other = ("winning votes", "margin") if strength == "votes" else ("margin", "votes")
     return Note(
@@ -60,11 +83,19 @@ def _strength_note(strength: Strength) -> Note:
     )
 
 
-def _majorities(pairs: Ints, strength: Strength) -> tuple[Ints, Flags]:
+def _strengths(votes: Ints, against: Ints, strength: Strength) -> Ints:
+    return votes - against if strength == "margin" else votes
+
+
+def _majorities(pairs: Ints, strength: Strength, deadline: Deadline) -> tuple[Ints, Flags]:
     """The majorities as flat indices, strongest first, and which are weaker than the one before."""
+    check_time(len(pairs), deadline)
     wins = pairs > pairs.T
-    strengths = pairs[wins] - pairs.T[wins] if strength == "margin" else pairs[wins]
+    strengths = _strengths(pairs, pairs.T, strength)[wins]
+    check_time(len(pairs), deadline)
     order, weaker = strongest_first(strengths)
+    del strengths
+    check_time(len(pairs), deadline)
     return wins.ravel().nonzero()[0].astype(np.uint32)[order], weaker
 
 
@@ -146,3 +177,38 @@ def _peel(beats: Flags, beaten_by: Ints, queue: Ints, levels: Ints) -> None:
                     queue[queued] = loser
                     levels[loser] = levels[winner] - 1
                     queued += 1
+
+
+class _Room(NamedTuple):
+    """Working space for one election of a stack."""
+
+    widths: Ints
+    beats: Flags
+    beaten_by: Ints
+    order: Ints
+
+
+@kernel(steps=lambda majorities, *_: 12 * majorities.size)
+def _rank_each(
+    majorities: Ints, weaker: Flags, counts: Ints, closure: Closure, room: _Room, decided: Decided
+) -> None:
+    """Find each election's first order, and whether there is a second. It has `counts[e]` majorities."""
+    widths, beats, beaten_by, order = room
+    size = len(order)
+    for election, count in enumerate(counts):
+        for candidate in range(size):
+            beaten_by[candidate] = 0
+            order[candidate] = -1
+            for rival in range(size):
+                widths[candidate][rival] = 0
+        disconnect(closure, count, False)
+        connect(majorities[election][:count], weaker[election], False, closure, widths)
+        for candidate in range(size):
+            for rival in range(size):
+                beats[candidate][rival] = widths[candidate][rival] > widths[rival][candidate]
+                beaten_by[rival] += beats[candidate][rival]
+        _next_order(beats, beaten_by, order, 0)
+        for place in range(size):
+            decided.outcomes[election][place] = order[place]
+        if _next_order(beats, beaten_by, order, size - 1):
+            decided.ties[election] = TIED

@@ -17,6 +17,8 @@ from .axioms.solid import (
     check_weak_hare_psc as check_weak_hare_psc,
     check_weak_psc as check_weak_psc,
 )
+from .committee.stv.bundles import STATUTES as STATUTES
+from .committee.stv.statute import Statute as Statute
 from .core.deadline import interruptible as interruptible
 from .core.errors import (
     ConsensusError as ConsensusError,
@@ -45,6 +47,7 @@ from .results import (
     Verdict as Verdict,
     Witness as Witness,
 )
+from .results.lots import Lot as Lot
 from .results.shortlist import Shortlist as Shortlist, ShortlistAudit as ShortlistAudit
 from .run.committees import check_committee as check_committee, elect as elect
 from .run.fair import (
@@ -90,6 +93,11 @@ monroe: CommitteeRule
 minimax_av: CommitteeRule
 scottish_stv: CommitteeRule
 meek_stv: CommitteeRule
+irv: CommitteeRule
+us_stv: CommitteeRule
+ers97_stv: CommitteeRule
+senate_stv: CommitteeRule
+wigm_stv: CommitteeRule
 droop_stv: CommitteeRule
 hare_stv: CommitteeRule
 ear: CommitteeRule

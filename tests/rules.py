@@ -1,9 +1,9 @@
-"""Every rule in the catalog, by a name that can be run."""
+"""Every rule in the catalog that takes any number of seats, by a name that can be run."""
 
 import consensus as cs
 from consensus.run.catalog import RANKING_RULES, RULES, look_up
 
-RULE_NAMES = [rule.example if name == "thiele" else name for name, rule in RULES.items()]
+RULE_NAMES = [rule.example if name == "thiele" else name for name, rule in RULES.items() if not rule.one_seat]
 
 
 def entry(name):

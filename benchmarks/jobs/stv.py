@@ -1,5 +1,7 @@
 from functools import partial
 
+import numpy as np
+
 from benchmarks.inputs import MEATH, noisy_orders, preflib_orders
 from benchmarks.job import Job, Side, Work, corpus, fresh
 
@@ -60,7 +62,69 @@ def psc_in_meath() -> Work:
     return lambda: cs.check_psc(fresh(profile), committee).holds
 
 
+def senate_like(voters: int = 4_800_000, size: int = 150):
+    """Parties of five, of very unequal support. A voter follows one to three lists, as above the line.
+
+    A third of the voters swap some of their choices, so that about a million ballots are distinct.
+    """
+    from consensus import RankedProfile
+    from consensus.profile.ballots import Cast
+    from consensus.profile.weights import exact_weights
+
+    rng, parties = np.random.default_rng(0), size // 5
+    support = 1 / np.arange(1, parties + 1) ** 1.3
+    lists = rng.choice(parties, (voters, 3), p=support / support.sum()).astype(np.uint8)
+    orders = (5 * lists[:, :, None] + np.arange(5, dtype=np.uint8)).reshape(voters, 15)
+    for column in range(6):
+        swaps = np.flatnonzero(rng.random(voters) < 0.12)
+        orders[swaps, column] = rng.integers(0, size, len(swaps))
+    lengths = rng.choice(np.array([6, 12, 15], np.uint8), voters)
+    cast = Cast(np.r_[0, np.cumsum(lengths, dtype=np.int64)], orders[np.arange(15) < lengths[:, None]])
+    return RankedProfile.from_cast([f"c{c}" for c in range(size)], cast, exact_weights(None, voters))
+
+
+def nationwide(rule: str) -> Work:
+    import consensus as cs
+
+    profile, seats = senate_like(), 1 if rule == "irv" else 12
+    return lambda: len(cs.elect(fresh(profile), rule, seats=seats).stages)
+
+
+def crowded(view: str) -> Work:
+    """Reading and counting 3,000 candidates, and then any view of the count."""
+    import consensus as cs
+    from consensus import report
+
+    orders = noisy_orders(9, 3000)
+
+    def work() -> None:
+        result = cs.elect(cs.RankedProfile.from_orders(orders), "stv", seats=3)
+        if view:
+            getattr(report, view)(result)
+
+    return work
+
+
 JOBS = [
+    *(
+        Job(
+            f"{rule}, 4,800,000 × 150",
+            Side(partial(nationwide, rule)),
+            Side(partial(nationwide, "scottish-stv"), label="our Scottish STV"),
+            times=1 / 1.5,
+            megabytes=1000,
+        )
+        for rule in ("irv", "us-stv", "ers97-stv", "senate-stv", "wigm-stv")
+    ),
+    *(
+        Job(
+            f"STV as {name}, 9 × 3,000",
+            Side(partial(crowded, view)),
+            Side(partial(crowded, ""), label="the count"),
+            0.5,
+        )
+        for name, view in [("text", "as_text"), ("a page", "as_html")]
+    ),
     Job("PSC, Meath", Side(psc_in_meath), Side(read_meath, label="reading it"), 1 / 20),
     Job(
         "Scottish STV, Meath (64,081 ballots)",

@@ -22,7 +22,11 @@ _MOST_BUCKETS = 2**20
 def check_psc(profile: Profile, committee: Iterable[object], *, threshold: object = None) -> Verdict:
     """PSC fails if ℓ thresholds of ballots put a set S first, and S has fewer than min(ℓ, |S|) winners.
 
-    The `threshold` is by default Droop's, ⌊n/(k+1)⌋ + 1, with the weights scaled to whole numbers.
+    Args:
+        profile: The ranked ballots.
+        committee: The members' names.
+        threshold: The votes that deserve one seat. By default it is Droop's, ⌊n/(k+1)⌋ + 1, with the
+            weights scaled to whole numbers.
 
     >>> votes = RankedProfile.from_orders({("Ash", "Elm", "Fir"): 8, ("Fir", "Ash", "Elm"): 3})
     >>> print(check_psc(votes, ["Ash", "Fir"]).witness)
@@ -33,25 +37,62 @@ def check_psc(profile: Profile, committee: Iterable[object], *, threshold: objec
 
 
 def check_weak_psc(profile: Profile, committee: Iterable[object], *, threshold: object = None) -> Verdict:
-    """PSC for only those sets that their voters could elect whole."""
+    """PSC for only those sets that their voters could elect whole.
+
+    Args:
+        profile: The ranked ballots.
+        committee: The members' names.
+        threshold: The votes that deserve one seat, as for `check_psc`.
+
+    >>> votes = RankedProfile.from_orders({("Ash", "Elm", "Fir"): 8, ("Fir", "Ash", "Elm"): 3})
+    >>> check_weak_psc(votes, ["Ash", "Fir"]).holds
+    False
+    """
     audit = _Audit(profile, committee, "weak-psc")
     return audit.judge(audit.multiples_of(threshold), weak=True)
 
 
 def check_hare_psc(profile: Profile, committee: Iterable[object]) -> Verdict:
-    """PSC with a threshold of n/k."""
+    """PSC with a threshold of n/k.
+
+    Args:
+        profile: The ranked ballots.
+        committee: The members' names.
+
+    >>> votes = RankedProfile.from_orders({("Ash", "Elm", "Fir"): 8, ("Fir", "Ash", "Elm"): 3})
+    >>> check_hare_psc(votes, ["Ash", "Fir"]).holds
+    True
+    """
     audit = _Audit(profile, committee, "hare-psc")
     return audit.judge(audit.weight_for, weak=False)
 
 
 def check_weak_hare_psc(profile: Profile, committee: Iterable[object]) -> Verdict:
-    """Weak PSC with a threshold of n/k."""
+    """Weak PSC with a threshold of n/k.
+
+    Args:
+        profile: The ranked ballots.
+        committee: The members' names.
+
+    >>> votes = RankedProfile.from_orders({("Ash", "Elm", "Fir"): 8, ("Fir", "Ash", "Elm"): 3})
+    >>> check_weak_hare_psc(votes, ["Ash", "Fir"]).holds
+    True
+    """
     audit = _Audit(profile, committee, "weak-hare-psc")
     return audit.judge(audit.weight_for, weak=True)
 
 
 def check_strict_psc(profile: Profile, committee: Iterable[object]) -> Verdict:
-    """PSC in which any weight over ℓ·n/(k+1) deserves ℓ seats. It implies the other forms."""
+    """PSC in which any weight over ℓ·n/(k+1) deserves ℓ seats. It implies the other forms.
+
+    Args:
+        profile: The ranked ballots.
+        committee: The members' names.
+
+    >>> votes = RankedProfile.from_orders({("Ash", "Elm", "Fir"): 8, ("Fir", "Ash", "Elm"): 3})
+    >>> check_strict_psc(votes, ["Ash", "Fir"]).holds
+    False
+    """
     audit = _Audit(profile, committee, "strict-psc")
     return audit.judge(lambda level: level * profile.total // (len(audit.winners) + 1) + 1, weak=False)
 

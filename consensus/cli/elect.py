@@ -7,10 +7,10 @@ from consensus.cli.constraints import quotas
 from consensus.cli.output import Output
 from consensus.cli.own_rules import resolved
 from consensus.cli.publishing import publishing
-from consensus.cli.reading import reads_election
+from consensus.cli.reading import reads_files
 from consensus.cli.rule_options import axioms, completing, deciding
 from consensus.cli.study_options import Asked, parallel, resampling
-from consensus.profile import Profile
+from consensus.formats import read
 from consensus.run.catalog import RULES
 
 
@@ -23,6 +23,17 @@ from consensus.run.catalog import RULES
     help="See `consensus rules`, or give module:function.  "
     "[default: pav for approvals; stv for rankings, droop-stv for equal ranks]",
 )
+@click.option(
+    "--batch", is_flag=True, default=None, help="For irv and wigm-stv: exclude all the hopeless together."
+)
+@click.option(
+    "--reopen",
+    metavar="NAME",
+    help="The candidate whose seats stay vacant, or none.  [default: Re-open nominations, RON, NOTA]",
+)
+@click.option(
+    "--vacate", multiple=True, metavar="NAME", help="Fill this winner's seat, and unseat no one else."
+)
 @quotas
 @click.option(
     "--require", metavar="AXIOM", help="The best committee that also satisfies jr, pjr, ejr or ejr+."
@@ -32,8 +43,10 @@ from consensus.run.catalog import RULES
 @resampling
 @parallel
 @publishing
-@reads_election
-def elect(profile: Profile, output: Output, rule: str | None = None, **options: Any) -> None:
+@reads_files
+def elect(
+    files: tuple[str, ...], reading: dict[str, Any], output: Output, rule: str | None = None, **options: Any
+) -> None:
     """Elect a committee.
 
     \b
@@ -42,10 +55,15 @@ def elect(profile: Profile, output: Output, rule: str | None = None, **options: 
       consensus elect budget.pb -k 20 --axiom jr,pjr,ejr
       consensus elect votes.cat -k 5 --candidates people.csv --quota 'gender=F >= 40%' --require ejr
       consensus elect panel.soc -k 3 --rule kemeny
+      consensus elect cvr.csv --rule irv --publish results/
+      consensus elect ward.blt --vacate Ash
       consensus elect ward.blt --tie-break "Elm,Ash"
       consensus elect ward.blt --stability --report ward.html
     """
     asked = Asked(options)
+    if "vacate" in options:  # those who withdraw now still stood in the original count
+        options["withdraw"] = reading.pop("withdraw", ())
+    profile = read(files, **reading)
     output.result(
         *asked.outcome_and_studies(profile, lambda: run.elect(profile, rule and resolved(rule), **options))
     )

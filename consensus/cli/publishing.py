@@ -22,6 +22,8 @@ _INPUTS = (
     "roll",
     "ranking",
     "out",
+    "history",
+    "users",
 )  # the parameters that name files to keep
 _NOT_REPEATED = ("as_json", "workers", "scheduler")  # they change no outcome
 

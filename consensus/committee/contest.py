@@ -22,6 +22,7 @@ from consensus.groups import QuotaSystem, Seating
 from consensus.profile import Election
 from consensus.request import RuleSettings
 from consensus.results import Evidence, Proof
+from consensus.results.lots import Draw
 
 Kind = TypeVar("Kind", bound=Election)
 Other = TypeVar("Other", bound=Election)
@@ -37,6 +38,7 @@ class Count(NamedTuple):
         order_elected: The winners in turn, if the rule elects them one by one.
         seating: Whom the quotas passed over or guarded on the way.
         notes: What the rule assumed.
+        draws: The lots that it drew, if it counts in stages.
     """
 
     ties: Tied
@@ -45,6 +47,7 @@ class Count(NamedTuple):
     order_elected: Sequence[int] | None = None
     seating: Seating | None = None
     notes: tuple[Note, ...] = ()
+    draws: Sequence[Draw] | None = None
 
     @property
     def stopped_early(self) -> bool:
@@ -53,7 +56,10 @@ class Count(NamedTuple):
 
 @dataclass(frozen=True)
 class Contest(Generic[Kind]):
-    """One count to make. `favoured` has the candidates in tie-break order."""
+    """One count to make. `favoured` has the candidates in tie-break order.
+
+    `copies` are those of re-open nominations, if it stands: one for each seat, in their order on the ballots.
+    """
 
     profile: Kind
     seats: int
@@ -63,6 +69,7 @@ class Contest(Generic[Kind]):
     settings: RuleSettings = RuleSettings()
     quotas: QuotaSystem | None = None
     whole_deadline: Deadline | None = None  # if `deadline` is only a share of it
+    copies: Sequence[int] = ()
 
     @cached_property
     def favour(self) -> Ints:

@@ -1,12 +1,14 @@
 """From a request to a committee: the count as usual and, unless that is lawful, again under the quotas."""
 
 import dataclasses
+import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
 
 from consensus.committee.contest import Contest, Count, Kind
+from consensus.committee.lots import Lots
 from consensus.core.names import Names
 from consensus.core.notes import Note
 from consensus.core.ties import Outcome, Tied, distinct, take, tie_break_order
@@ -16,8 +18,10 @@ from consensus.groups.system import gap_notes, with_sitting
 from consensus.profile import Election
 from consensus.request import Request, RuleSettings
 from consensus.results import Committee, QuotaReport
+from consensus.results.lots import Lot
 
 Rule: TypeAlias = Callable[[Contest[Kind]], Count]
+RuleFor: TypeAlias = Callable[[Request[RuleSettings]], Rule[Kind]]
 
 _FEW = 10  # candidates
 _UNPROVEN = Note(
@@ -25,15 +29,21 @@ _UNPROVEN = Note(
 )
 
 
-def decide(profile: Kind, request: Request[RuleSettings], rule: Rule[Kind]) -> Committee:
+def decide(
+    profile: Kind, request: Request[RuleSettings], rule_for: RuleFor[Kind], copies: Sequence[int] = ()
+) -> Committee:
+    """`rule_for` makes the rule that a request asks for. `copies` are those of re-open nominations."""
     asked = request.constraints
+    rule = rule_for(request)
     profile, sitting = with_sitting(profile, asked.sitting)
     seats = profile.seats_to_fill(asked.seats)
     report = None
     with request.limits.deadline() as deadline:
         absent = list(profile.nominees.bystanders)
         favoured = tie_break_order(profile.roster, request.ties.tie_break, absent)
-        contest = Contest(profile, seats, favoured, request.ties.all_tied, deadline, request.settings)
+        contest = Contest(
+            profile, seats, favoured, request.ties.all_tied, deadline, request.settings, copies=copies
+        )
         if asked.quotas or sitting:
             quotas = QuotaSystem.of(asked.quotas, profile, seats, sitting, deadline)
             count, report = _lawful(contest, quotas, sitting, rule, steady=request.rule.steady)
@@ -46,14 +56,44 @@ def decide(profile: Kind, request: Request[RuleSettings], rule: Rule[Kind]) -> C
     return Committee(
         profile=profile,
         request=request,
-        remarks=count.notes + gap_notes(asked.quotas, profile),
+        remarks=count.notes + gap_notes(asked.quotas, _people(profile, copies)),
         committee=profile.names(count.ties.outcomes[0]),
         ties=count.ties,
         proof=count.proof,
         evidence=count.evidence,
         order_elected=None if count.order_elected is None else profile.names(count.order_elected),
         quotas=report,
+        lots_drawn=_lots(profile, request, rule_for, copies, count),
     )
+
+
+def _lots(
+    profile: Kind,
+    request: Request[RuleSettings],
+    rule_for: RuleFor[Kind],
+    copies: Sequence[int],
+    count: Count,
+) -> Callable[[], Sequence[Lot]]:
+    if not (count.draws or count.ties.verdict):
+        return tuple
+    every_tie = functools.partial(_every_tie, profile, request, rule_for, copies)
+    return Lots(profile, count._replace(seating=None), every_tie)
+
+
+def _every_tie(
+    profile: Kind, request: Request[RuleSettings], rule_for: RuleFor[Kind], copies: Sequence[int]
+) -> Tied:
+    listing = dataclasses.replace(request, ties=dataclasses.replace(request.ties, all_tied=True))
+    return decide(profile, listing, rule_for, copies).ties
+
+
+def _people(profile: Kind, copies: Sequence[int]) -> Kind:
+    """For a look at the attributes only, since the ballots are left as they are."""
+    if not 0 < len(copies) < len(profile.candidates):
+        return profile
+    stays = np.ones(len(profile.candidates), np.bool_)
+    stays[copies] = False
+    return dataclasses.replace(profile, nominees=profile.nominees.keeping(stays))
 
 
 def _lawful(

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from consensus.core.names import Names
 from consensus.core.notes import counted, significant
-from consensus.report.charts.stages import stages_chart
 from consensus.report.layout import Section
-from consensus.report.stages import stage_paragraphs
+from consensus.report.stages import stage_sections
 from consensus.results.evidence import Assignment, Evidence, Payments, Scores, SeatLoads
 from consensus.results.transcript import Transcript
 
@@ -53,8 +52,9 @@ def _assignment(evidence: Assignment, winners: Names, width: int) -> Showing:
 @shown.register
 def _transcript(evidence: Transcript, winners: Names, width: int) -> Showing:
     stages = evidence.stages
-    when = {name: f"stage {number}" for number, stage in enumerate(stages, 1) for name in stage.elected}
-    if not stages:
-        return Showing(when)
-    count = Section("The count", stage_paragraphs(stages, evidence.threshold, width), stages_chart(stages))
-    return Showing(when, "Elected at", [count])
+    when = {
+        stages.names[winner]: f"stage {number:,}"
+        for number, step in enumerate(stages.steps, 1)
+        for winner in step.elected
+    }
+    return Showing(when, "Elected at", stage_sections(stages, width))

@@ -38,6 +38,8 @@ class Entry:
         optimises: Whether it has a score and a bound, and so can stop at a gap or meet a required axiom.
         steady: Whether quotas that its outcome already meets could not have changed that outcome.
         takes_quotas: Whether it can be held to quotas.
+        one_seat: Whether it fills just one seat, and so need not be told how many.
+        pools: Whether it can count pooled write-ins.
         timed: Whether a tester takes a time limit.
         settings: The settings that it takes.
         example: How its first setting may be typed after a colon, as in "rrf:20".
@@ -57,6 +59,8 @@ class Entry:
     optimises: bool = False
     steady: bool = True
     takes_quotas: bool = True
+    one_seat: bool = False
+    pools: bool = False
     timed: bool = False
     settings: tuple[str, ...] = ()
     example: str | None = None

@@ -21,7 +21,8 @@ class Constraints:
     """What an outcome must meet. `seats` is its size, which a ranking does not have.
 
     `protect` names the attributes that `parity` and the measures of fairness cover; by default, all.
-    `require` is an axiom that the committee must satisfy.
+    `require` is an axiom that the committee must satisfy. `reopen` names the candidate whose seats stay
+    vacant, or is "none"; by default, it is known by its name.
     """
 
     seats: int | None = None
@@ -30,6 +31,7 @@ class Constraints:
     parity: ParityLimits | None = None
     protect: Names = ()
     require: Entry | None = None
+    reopen: str | None = None
 
     @classmethod
     def of(
@@ -41,10 +43,13 @@ class Constraints:
         parity: ParitySpec | None = None,
         protect: str | Iterable[str] | None = None,
         require: Entry | None = None,
+        reopen: str | None = None,
     ) -> Self:
         """From the forms in which callers write them."""
         limits = None if parity is None else ParityLimits.parse(parity)
-        return cls(seats, tuple(parsed(quotas)), tuple(many(sitting)), limits, tuple(many(protect)), require)
+        return cls(
+            seats, tuple(parsed(quotas)), tuple(many(sitting)), limits, tuple(many(protect)), require, reopen
+        )
 
     def to_dict(self) -> dict[str, object]:
         """Those that were given."""
@@ -55,6 +60,7 @@ class Constraints:
             "parity": self.parity and self.parity.as_texts(),
             "protect": list(self.protect),
             "require": self.require and self.require.name,
+            "reopen": self.reopen,
         }
         return {key: value for key, value in keys.items() if value}
 

@@ -16,6 +16,7 @@ from consensus.request.entry import Entry
 
 Value = TypeVar("Value")
 Amount: TypeAlias = float | Fraction | str  # a number as a caller may write it; 0.1 is one tenth
+Share: TypeAlias = Literal["droop", "hare"]
 Strength: TypeAlias = Literal["votes", "margin"]
 
 
@@ -109,6 +110,14 @@ class RuleSettings(Settings):
         one_of("strength", "votes", "margin"),
         'How strong a majority is: its winning "votes" (the default), or its "margin".',
     )
+    batch: bool = setting(
+        False,
+        one_of("batch", False, True),
+        "Exclude together all of the lowest who cannot overtake the next.",
+    )
+    share: Share = setting(
+        "droop", one_of("threshold", "droop", "hare"), 'The threshold: "droop" (the default), or "hare".'
+    )
 
 
 class SettingKeywords(TypedDict, total=False):
@@ -118,3 +127,5 @@ class SettingKeywords(TypedDict, total=False):
     threshold: Amount | None
     offset: Amount
     strength: Strength
+    batch: bool
+    share: Share

@@ -1,8 +1,9 @@
 """A committee, whether a rule elected it or someone brought it to be checked."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from consensus.core.maybe import MaybeNone
 from consensus.core.names import Names
@@ -13,8 +14,11 @@ from consensus.profile import Election
 from consensus.request import Request, RuleSettings
 from consensus.results.base import Decision, Result
 from consensus.results.evidence import Assignment, Evidence, Payments, Scores, SeatLoads, Threshold
+from consensus.results.head_to_head import head_to_head_keys
+from consensus.results.lots import Lot
 from consensus.results.quotas import QuotaReport
-from consensus.results.transcript import Stage, Transcript
+from consensus.results.stages import Stage
+from consensus.results.transcript import Transcript
 from consensus.results.verdicts import Verdict
 
 
@@ -55,9 +59,19 @@ class CommitteeAudit(Result):
         return html_table(counted(self.seats, "seat"), ({"": label, "Outcome": text} for label, text in rows))
 
 
+class CasualVacancy(NamedTuple):
+    """The `original` count, the members who have left it, and those who take their seats."""
+
+    original: "Committee"
+    vacated: Names
+    replacements: Names
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Committee(Decision, CommitteeAudit):
     """An elected committee. Its `evidence` shows the rule's work.
+
+    `committee` holds only people, and `vacant` counts the seats that re-open nominations won.
 
     The properties from `scores` on are the parts of that evidence, and None for a rule that has no such part.
     """
@@ -66,9 +80,26 @@ class Committee(Decision, CommitteeAudit):
     request: Request[RuleSettings] = field(repr=False)
     evidence: Evidence | None = field(default=None, repr=False)
     order_elected: Names | MaybeNone = field(default=None, repr=False)
+    vacant: int = 0
+    vacancy: CasualVacancy | MaybeNone = field(default=None, repr=False)
+    lots_drawn: Callable[[], Sequence[Lot]] = field(default=tuple, repr=False)
 
     def __repr__(self) -> str:
         return f"Committee(committee={self.committee}, rule={self.rule!r}, status={self.status!r})"
+
+    @property
+    def seats(self) -> int:
+        return len(self.committee) + self.vacant
+
+    @cached_property
+    def lots(self) -> tuple[Lot, ...]:
+        """The ties that the tie-break settled, by name."""
+        return tuple(self.lots_drawn())
+
+    @property
+    def replacements(self) -> Names | MaybeNone:
+        """The newcomers, if this count fills a casual vacancy."""
+        return self.vacancy and self.vacancy.replacements
 
     @property
     def committees(self) -> tuple[Names, ...] | MaybeNone:
@@ -116,7 +147,12 @@ class Committee(Decision, CommitteeAudit):
         return self.order_elected or self.committee
 
     def _outcome(self) -> dict[str, Any]:
-        keys = self._decision("committees") | super()._outcome()
+        keys = self._decision("committees") | super()._outcome() | head_to_head_keys(self)
+        keys["vacant"] = self.vacant
+        keys["abstained"] = json_number(self.profile.provenance.abstained)
+        keys["ties"] = [lot.to_dict() for lot in self.lots]
+        if self.replacements is not None:
+            keys["replacements"] = list(self.replacements)
         if self.score is not None:
             keys |= {"score": json_number(self.score), "score_exact": str(self.score)}
         if self.order_elected is not None:

@@ -1,12 +1,15 @@
 """Committee rules, composed with top-k selection, a required axiom and the testers."""
 
 import dataclasses
-from collections.abc import Iterable
-from typing import Unpack
+import functools
+import operator
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Unpack
 
 from consensus.committee.deciding import decide
 from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
 from consensus.core.errors import InputError
+from consensus.core.names import Names, many
 from consensus.core.notes import listed
 from consensus.core.options import option
 from consensus.core.ties import TieBreak
@@ -17,7 +20,11 @@ from consensus.request import Constraints, Entry, Limits, QuotaSpec, Request, Ru
 from consensus.request.settings import SettingKeywords
 from consensus.results import Committee, CommitteeAudit
 from consensus.run.asking import Given, RuleSpec, as_input, entry_of
+from consensus.run.reopening import reopener, with_vacancies
 from consensus.run.testers import testers_for, verdicts
+
+if TYPE_CHECKING:
+    from consensus.committee.stv.statute import Statute
 
 _USUAL = {"approval": "jr,pjr,ejr,ejr+", "ranked": "psc"}
 _SHOWN_WHEN_QUOTAS_BIND = "jr,pjr,ejr"  # a quota can cost any rule its guarantee
@@ -26,11 +33,14 @@ _REQUIRABLE = ("jr", "pjr", "ejr", "ejr+")  # their witnesses all approve a lose
 
 def elect(
     profile: Given,
-    rule: RuleSpec | None = None,
+    rule: "RuleSpec | Statute | None" = None,
     *,
     seats: int | None = None,
     quotas: QuotaSpec = (),
     sitting: str | Iterable[str] = (),
+    reopen: str | None = None,
+    vacate: str | Iterable[str] = (),
+    withdraw: str | Iterable[str] = (),
     require: str | None = None,
     axioms: str | Iterable[str] = (),
     tie_break: TieBreak = "order",
@@ -43,11 +53,17 @@ def elect(
 
     Args:
         profile: The election, or a path or a frame that holds it.
-        rule: A name from `consensus rules`, or a function. The default is "pav" for approvals. For
-            rankings it is "scottish-stv", or "droop-stv" if any ballot has equal ranks.
+        rule: A name from `consensus rules`, a `Statute`, or a function. The default is "pav" for
+            approvals, and "sntv" for a single choice. For rankings it is "scottish-stv", or "droop-stv" if
+            any ballot has equal ranks.
         seats: How many to elect; by default, as the file says.
         quotas: Bounds on the seats of groups, such as "gender=F >= 2".
         sitting: Members who stay on, and who count toward the quotas.
+        reopen: The candidate whose seats stay vacant, or "none". By default it is any who is called
+            "Re-open nominations", "RON", "None of the above" or "NOTA".
+        vacate: Winners who have left, in the order that they did. Their seats are filled by a recount in
+            which the other winners keep theirs.
+        withdraw: Candidates who no longer stand. With `vacate`, they are left out of the recount only.
         require: "jr", "pjr", "ejr" or "ejr+". An optimising rule then gives its best committee with it.
         axioms: Those to test the committee against, or "all".
         tie_break: "order" (as listed), "random:SEED", or names, the most favoured first.
@@ -60,16 +76,23 @@ def elect(
     ('Ash',)
     """
     election = as_input(profile)
-    entry = entry_of(rule or _default_rule(election))
+    entry = _entry(rule or _default_rule(election))
     required = None if require is None else _required_axiom(election, require, entry)
     request = Request(
         entry,
         RuleSettings.of(entry, settings),
-        Constraints.of(seats, quotas=quotas, sitting=sitting, require=required),
+        Constraints.of(seats, quotas=quotas, sitting=sitting, require=required, reopen=reopen),
         TiePolicy(tie_break, all_tied),
         Limits(time_limit, gap),
         tuple(testers_for(election, axioms)),
     )
+    if vacate:
+        from consensus.run.vacancies import refilled
+
+        original = run_election(election, dataclasses.replace(request, axioms=()))
+        return refilled(original, request, _named(election, vacate), _named(election, withdraw), run_election)
+    if withdraw:
+        election = Profile.required(election, option("withdraw")).without(_named(election, withdraw))
     return run_election(election, request, explain_quotas=True)
 
 
@@ -77,16 +100,32 @@ def run_election(
     profile: Input, request: Request[RuleSettings], *, explain_quotas: bool = False
 ) -> Committee:
     """With `explain_quotas`, a committee that the quotas changed is also tested for what they may cost."""
+    rule = request.rule
+    election = Election.required(rule.needs.required(profile, rule.name), rule.name)
+    if election.provenance.pooled and not rule.pools:
+        remedy = f"Use {option('rule', 'irv')} or {option('rule', 'us-stv')}, or leave it out."
+        raise InputError(f"{rule.name} has no use for {option('write_ins', 'pool')}", remedy)
+    if rule.one_seat and election.seats is None:
+        election = dataclasses.replace(election, seats=1)
+    name = reopener(election, request.constraints.reopen)
+    if name is None:
+        return _tested(election, request, (), explain_quotas=explain_quotas)
+    return with_vacancies(election, request, name, functools.partial(_tested, explain_quotas=explain_quotas))
+
+
+def _tested(
+    profile: Election, request: Request[RuleSettings], copies: Sequence[int], *, explain_quotas: bool
+) -> Committee:
     if not (request.axioms or request.constraints.require or request.constraints.quotas):
-        return _elected(profile, request)
+        return _elected(profile, request, copies)
     testers = list(request.axioms)
     with Deadline(request.limits.time_limit) as deadline:
         if request.constraints.require is None:
-            result = _elected(profile, request)
+            result = _elected(profile, request, copies)
         else:
             from consensus.run.required import best_with_axiom
 
-            result = best_with_axiom(lambda each: _elected(profile, each), request, deadline)
+            result = best_with_axiom(lambda each: _elected(profile, each, copies), request, deadline)
             testers.append(request.constraints.require)
         changed = result.quotas is not None and result.quotas.without_quotas != result.committee
         if explain_quotas and changed and isinstance(profile, ApprovalProfile):
@@ -141,23 +180,37 @@ def check_committee(
     )
 
 
-def _elected(profile: Input, request: Request[RuleSettings]) -> Committee:
+def _elected(election: Election, request: Request[RuleSettings], copies: Sequence[int]) -> Committee:
     rule = request.rule
-    election = Election.required(rule.needs.required(profile, rule.name), rule.name)
     if rule.gives == "committee":
-        return decide(election, request, rule.function)
+        return decide(election, request, operator.attrgetter("rule.function"), copies)
     if rule.gives == "ranking":
         from consensus.committee.top import TopOf
 
-        return decide(election, request, TopOf(request))
+        return decide(election, request, TopOf, copies)
     from consensus.run.own import OwnCommittee
 
-    return decide(Profile.required(election, rule.name), request, OwnCommittee(request))
+    return decide(Profile.required(election, rule.name), request, OwnCommittee, copies)
+
+
+def _entry(rule: "RuleSpec | Statute") -> Entry:
+    if isinstance(rule, str | Entry) or callable(rule):
+        return entry_of(rule)
+    from consensus.run.statutes import entry_of_statute
+
+    return entry_of_statute(rule)
+
+
+def _named(profile: Input, values: str | Iterable[str]) -> Names:
+    roster = profile.roster
+    return profile.names(roster.numbers(name for value in many(values) for name in roster.split(str(value))))
 
 
 def _default_rule(profile: Input) -> str:
     if not isinstance(profile, RankedProfile):
         return "pav"
+    if profile.provenance.single_choice:
+        return "sntv"
     return "droop-stv" if profile.has_ties else "scottish-stv"
 
 

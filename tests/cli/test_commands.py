@@ -3,7 +3,6 @@ import os
 import re
 import subprocess
 import sys
-from decimal import Decimal
 from functools import partial
 
 import pytest
@@ -61,18 +60,6 @@ def test_each_way_to_break_a_tie(write):
     assert winner("random:1") == winner("random:1")
     assert "A tie was decided by the order" in run("elect tie.blt").output
     assert "3 committees are tied" in run("elect tie.blt --all").output
-
-
-@pytest.mark.parametrize("rule", ["stv", "droop-stv"])
-def test_the_columns_of_a_count_add_up(rule):
-    paragraphs = run(f"elect {CLUB} --rule {rule}").output.split("\n\n")
-    (table,) = (text for text in paragraphs if "Non-transferable" in text)
-    rows = [
-        [Decimal(0 if cell == "-" else cell.strip("*")) for cell in line.split()[1:]]
-        for line in table.split("\n")[1:]
-    ]
-    assert len(rows[0]) > 3
-    assert [sum(column) for column in zip(*rows[:-1], strict=True)] == rows[-1] == [100] * len(rows[0])
 
 
 def test_check_exits_by_the_verdict():

@@ -65,6 +65,7 @@ def test_figures_draw_names_as_they_are():
         "frontier",
         "stability",
         "stages",
+        "flows",
         *(f"shares-{number}" for number in (1, 2, 3)),
     }
     for figure in (figure for some in charts for figure in some.values()):
@@ -94,9 +95,10 @@ def test_the_same_result_gives_the_same_page():
 @pytest.mark.parametrize("rule", RULES)
 def test_every_rule_has_a_page_and_a_spreadsheet(rule):
     votes = study.generate(voters=6, candidates=4, ballots=RULES[rule].ballots)
-    result = cs.elect(votes, RULES[rule].example if rule == "thiele" else rule, seats=2)
+    seats = 1 if RULES[rule].one_seat else 2
+    result = cs.elect(votes, RULES[rule].example if rule == "thiele" else rule, seats=seats)
     assert RULES[rule].title in " ".join(Page(report.as_html(result)).texts)
-    assert report.as_csv(result).count(",true,") == 2
+    assert report.as_csv(result).count(",true,") == seats
 
 
 def test_the_glossary_names_only_what_exists():
@@ -105,5 +107,5 @@ def test_the_glossary_names_only_what_exists():
 
 def test_a_falling_threshold_is_shown_at_each_stage():
     text = report.as_text(cs.elect(cs.read(ROOT / "elections/club.blt"), "meek"))
-    assert re.search(r"Threshold +25.00000 .* 22.83606", text)
-    assert "The surplus of each winner is transferred. Elected: Birch." in text
+    assert re.search(r"Threshold +25 .*Threshold .* 22.83606", text, re.DOTALL)
+    assert "is transferred. Elected: Birch." in text

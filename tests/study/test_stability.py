@@ -68,8 +68,8 @@ def test_bad_options_are_one_error(options):
 def test_every_rule_can_be_recounted(name):
     rule = RULES[name]
     votes = study.generate(voters=8, candidates=4, ballots=rule.ballots)
-    result = cs.elect(votes, rule.example if name == "thiele" else name, seats=2)
-    assert sum(study.stability(result, samples=2).chances.values()) == 2
+    result = cs.elect(votes, rule.example if name == "thiele" else name, seats=1 if rule.one_seat else 2)
+    assert sum(study.stability(result, samples=2).chances.values()) == result.seats
 
 
 def test_samples_in_which_the_axiom_cannot_be_met_are_counted_apart():

@@ -1,197 +1,244 @@
-"""The STV count: elect, transfer and exclude, stage by stage. How votes move is up to a `Papers`."""
+"""The STV count: elect, transfer and exclude, stage by stage, as a statute says. `Papers` move the votes."""
 
 import hashlib
-from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple, overload
+from collections.abc import Hashable
 
 import numpy as np
 
-from consensus.committee.contest import Contest, Count
+from consensus.committee.stv.field import Field
 from consensus.committee.stv.papers import Papers
-from consensus.committee.valid import blank_notes
-from consensus.core.errors import InputError
-from consensus.core.numbers import Flags, Ints, ratio
+from consensus.committee.stv.standings import Standings
+from consensus.committee.stv.statute import Statute
+from consensus.core.numbers import Flags, Ints
 from consensus.core.ties import Choose
-from consensus.groups import Seating
-from consensus.profile import RankedProfile
-from consensus.results import Action, Stage
-from consensus.results.transcript import Transcript
-
-_MOST_CANDIDATES = 10_000  # the transcript has a tally for each of them at as many stages
+from consensus.results.lots import Draw, Purpose
+from consensus.results.stages import Action, Ground, Step
 
 
-class _Step(NamedTuple):
-    action: Action
-    candidate: int | None
-    tallies: Ints
-    exhausted: int
-    threshold: int
-    unit: int
-    elected: list[int]
+class Counting:
+    """One run of the count. It leaves its `steps`, and the lots that it had to draw."""
 
+    def __init__(self, statute: Statute, papers: Papers, field: Field, favour: Ints, choose: Choose) -> None:
+        self.steps: list[Step] = []
+        self.draws: list[Draw] = []
+        self._statute = statute
+        self._papers = papers
+        self._field = field
+        self._choose = choose
+        self._standings = Standings(papers, statute.ties, favour)
+        self._surpluses: list[int] = []  # the winners whose papers have yet to move, as elected
+        self._leaving: list[int] = []  # the excluded whose papers have yet to move
 
-class _Transcript(Sequence[Stage]):
-    """The stages, each named and put into votes only when it is read."""
+    def run(self, pool: int | None) -> None:
+        """Count. The `pool` of write-ins, if there is one, goes before anyone is elected."""
+        field = self._field
+        self._record("first-preferences", [])
+        if pool is not None and self._papers.tallies[pool]:
+            self._put_out(pool)
+            self._move_excluded("exclusion")
+        else:
+            if pool is not None:
+                field.exclude(pool)
+            field.doom()
+            self._elect()
+        while field.vacancies:
+            self._next_stage()
+        if field.doomed.any():  # the seats were filled before their turn came
+            self._record("doomed", self._standings.descending(field.doomed), moved=False)
 
-    def __init__(self, profile: RankedProfile, steps: list[_Step]) -> None:
-        self._profile, self._steps = profile, steps
+    def _next_stage(self) -> None:
+        field, surplus_waits = self._field, self._statute.surplus.deferred
+        if field.doomed.any() and not (self._surpluses and self._surplus_is_part_of_election):
+            self._put_out(self._lowest(field.doomed, all_go=True))
+            self._move_excluded("doomed")
+        elif (surplus_waits or not self._surpluses) and self._put_out_batch():
+            self._move_excluded("exclusion")
+        elif self._surpluses:
+            self._pass_surplus()
+        elif self._last_two_are_level():
+            level = self._standings.by_favour(np.flatnonzero(field.continuing))
+            self._seat(self._draw(level, "seat"), "lot")
+        else:
+            self._put_out(self._lowest(self._unguarded()))
+            self._move_excluded("exclusion")
 
-    def __len__(self) -> int:
-        return len(self._steps)
+    def _record(self, action: Action, candidates: list[int], *, moved: bool = True, new: bool = True) -> None:
+        """Write down the tallies after a move, as a `new` stage or as the end of the present one."""
+        papers, falls = self._papers, self._statute.threshold.falls
+        if falls == "always" or (falls == "until-a-winner" and not self._field.seating.elected):
+            papers.lower_threshold()
+        tallies = papers.tallies.copy()
+        self._standings.remember(tallies)
+        elected = {} if new else self.steps.pop().elected
+        value = papers.value if moved and new else None
+        amounts = (tallies, papers.exhausted, papers.lost, papers.threshold, papers.unit)
+        self.steps.append(Step(action, candidates, elected, value, *amounts))
 
-    @overload
-    def __getitem__(self, index: int) -> Stage: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Stage]: ...
-    def __getitem__(self, index: int | slice) -> Stage | Sequence[Stage]:
-        if isinstance(index, slice):
-            return _Transcript(self._profile, self._steps[index])
-        step, names = self._steps[index], self._profile.candidates
-        return Stage(
-            action=step.action,
-            candidate=None if step.candidate is None else names[step.candidate],
-            elected=self._profile.names(step.elected),
-            exhausted=ratio(step.exhausted, step.unit),
-            threshold=ratio(step.threshold, step.unit),
-            candidates=names,
-            parts=step.tallies.tolist(),
-            unit=step.unit,
-        )
+    # Electing
 
-
-class _Count:
-    def __init__(self, papers: Papers, contest: Contest[RankedProfile], choose: Choose) -> None:
-        self.papers, self.seating, self.steps = papers, contest.seating(), list[_Step]()
-        self._seats, self._favour, self._choose = contest.seats, contest.favour, choose
-        self._continuing = self.seating.standing
-        self._awaiting_transfer, self._doomed = np.zeros((2, len(self._favour)), np.bool_)
-        # Ranks by the latest tallies, then by the stage before, and so on: ties go back in this way.
-        self._standing = np.zeros(len(self._favour), np.int64)
-
-    def run(self) -> None:
-        papers = self.papers
-        self._record("first-preferences", None)
-        while not self._elect():
-            # The doomed go at once, unless electing a winner and passing their surplus are one step.
-            doomed_first = self._doomed.any() and papers.elects_together and not papers.transfers_together
-            if self._awaiting_transfer.any() and not doomed_first:
-                self._transfer()
+    def _elect(self) -> None:
+        """Elect all whom the present tallies elect."""
+        field, standings, order = self._field, self._standings, self._statute.surplus.order
+        while field.vacancies:
+            if field.settled and not field.doomed.any():
+                for winner in [*standings.descending(field.continuing), *field.reserve][: field.vacancies]:
+                    self._seat(winner, "last-standing")
+                return
+            reached = field.continuing & (self._papers.tallies >= self._enough())
+            number = np.count_nonzero(reached)
+            if not number or (order == "on-election" and self._surpluses):
+                return
+            order_matters = order in ("as-elected", "on-election") or field.seating.quotas is not None
+            if order_matters or number > field.vacancies:
+                winners = [self._draw(standings.top(reached), "seat")]
             else:
-                loser = self._lowest(self._doomed) if self._doomed.any() else self._lowest_unguarded()
-                self.seating.exclude(loser)
-                self._doomed[loser] = False
-                self._doomed |= self.seating.doom()
-                if papers.last_papers_move or self._continuing.sum() > self._seats - len(
-                    self.seating.elected
-                ):
-                    papers.exclude(loser, self._continuing)
-                self._record("doomed" if loser in self.seating.passed_over else "exclusion", loser)
+                winners = standings.descending(reached)
+            for winner in winners:
+                self._seat(winner, "active-vote")
+            field.doom()
 
-    def _transfer(self) -> None:
-        together, awaiting = self.papers.transfers_together, self._awaiting_transfer
-        winners = np.flatnonzero(awaiting).tolist() if together else [self._highest(awaiting)]
-        awaiting[winners] = False
-        self.papers.pass_surplus(winners, self._continuing)
-        self._record("surplus", None if together else winners[0])
+    def _enough(self) -> int:
+        """The least tally that elects."""
+        papers, field = self._papers, self._field
+        if not self._statute.last_seats.active_vote:
+            return papers.threshold
+        kept = sum(min(papers.tallies[winner], papers.threshold) for winner in field.seating.elected)
+        active = int(papers.tallies.sum() - kept)
+        return min(papers.threshold, -(-active // (field.vacancies + 1)))
 
-    def _elect(self) -> bool:
-        """Elect whom this stage elects, and say whether the count is over."""
-        papers, seating, already = self.papers, self.seating, len(self.seating.elected)
-        if len(self.steps) == 1:
-            self._doomed |= seating.doom()
-        while len(seating.elected) < self._seats:
-            reached = self._continuing & (papers.tallies >= papers.threshold)
-            if self._continuing.sum() == self._seats - len(seating.elected) and not self._doomed.any():
-                elected = self._by_standing(self._continuing)
-            elif not reached.any() or (len(seating.elected) > already and not papers.elects_together):
+    def _seat(self, winner: int, if_short: Ground) -> None:
+        """Elect a candidate. `if_short` is why, in case they lack the threshold."""
+        excess = self._papers.tallies[winner] - self._papers.threshold
+        self._field.elect(winner)
+        self.steps[-1].elected[winner] = "threshold" if excess >= 0 else if_short
+        if excess > 0 or (excess == 0 and self._surplus_is_part_of_election):
+            self._surpluses.append(winner)
+
+    def _last_two_are_level(self) -> bool:
+        field = self._field
+        if not (self._statute.last_seats.last_two_by_lot and field.vacancies == 1 and field.spare == 1):
+            return False
+        one, other = self._papers.tallies[field.continuing]
+        return bool(one == other)
+
+    # Surpluses
+
+    @property
+    def _surplus_is_part_of_election(self) -> bool:
+        return self._papers.move_on_election or self._statute.surplus.order == "on-election"
+
+    def _pass_surplus(self) -> None:
+        match self._statute.surplus.order:
+            case "together":
+                winners = self._surpluses
+            case "largest":
+                winners = [self._draw(self._standings.top(self._flags(self._surpluses)), "surplus")]
+            case "as-elected" | "on-election":
+                winners = self._surpluses[:1]
+        self._surpluses = [winner for winner in self._surpluses if winner not in winners]
+        self._papers.pass_surplus(winners, self._field.continuing)
+        self._record("surplus", winners)
+        self._elect()
+
+    # Exclusions
+
+    def _put_out(self, loser: int) -> None:
+        self._field.exclude(loser)
+        self._leaving.append(loser)
+
+    def _move_excluded(self, action: Action) -> None:
+        field, losers = self._field, self._leaving
+        field.doom()
+        if field.settled and not self._statute.last_seats.papers_move:
+            self._record(action, losers, moved=False)
+            self._elect()
+        else:
+            first = more = True
+            while more and field.vacancies:
+                more = self._papers.exclude(losers, field.continuing)
+                self._record(action, losers, new=first or self._statute.exclusion.moves == "stage-by-value")
+                self._elect()
+                first = False
+        self._leaving = []
+
+    def _put_out_batch(self) -> bool:
+        """Put out the batch, if the statute has batches and there is one. The quotas' guards stay."""
+        field, tallies = self._field, self._papers.tallies
+        size, highest = self._batch()
+        if not size:
+            return False
+        among = field.continuing & (tallies <= highest)
+        if field.seating.quotas is None:  # so only a tie across the batch's edge needs a lot
+            sure = among if np.count_nonzero(among) == size else among & (tallies < highest)
+            for loser in reversed(self._standings.descending(sure)):
+                self._put_out(loser)
+            among = among & ~sure
+        for _ in range(size - len(self._leaving)):
+            loser = self._lowest(among)
+            among[loser] = False
+            if not field.seating.guards(loser):
+                self._put_out(loser)
+        return bool(self._leaving)
+
+    def _batch(self) -> tuple[int, int]:
+        """How many of the lowest cannot overtake the next even together, and the highest tally among them."""
+        papers, rule = self._papers, self._statute.exclusion.batch
+        if rule == "none" or (spare := self._field.spare) <= 0:
+            return 0, 0
+        tallies = np.sort(papers.tallies[self._field.continuing])
+        unmoved = sum(int(papers.tallies[winner]) - papers.threshold for winner in self._surpluses)
+        together = tallies[:spare].cumsum() + unmoved
+        above = tallies[1 : spare + 1]
+        (lasts,) = (together < above if rule == "below" else together <= above).nonzero()
+        return (int(lasts[-1]) + 1, int(tallies[lasts[-1]])) if len(lasts) else (0, 0)
+
+    def _unguarded(self) -> Flags:
+        """The continuing, without those at the bottom whom the quotas need."""
+        seating, among = self._field.seating, self._field.continuing
+        while seating.quotas is not None:
+            guarded = list(filter(seating.guards, self._standings.bottom(among).tolist()))
+            if not guarded:
                 break
-            elif papers.elects_together and seating.quotas is None:
-                elected = self._by_standing(reached)[: self._seats - len(seating.elected)]
-            else:
-                elected = [self._highest(reached)]
-            for winner in elected:
-                seating.elect(winner)
-                self._awaiting_transfer[winner] = (
-                    papers.tallies[winner] > papers.threshold
-                    or papers.transfers_together
-                    or not papers.elects_together
-                )
-            self._doomed |= seating.doom()
-        self.steps[-1].elected.extend(seating.elected[already:])
-        return len(seating.elected) == self._seats
+            among = among & ~self._flags(guarded)
+        return among
 
-    def _record(self, action: Action, candidate: int | None) -> None:
-        papers = self.papers
-        self.steps.append(
-            _Step(
-                action, candidate, papers.tallies.copy(), papers.exhausted, papers.threshold, papers.unit, []
-            )
-        )
-        order = np.lexsort((self._standing, papers.tallies))
-        tallies, before = papers.tallies[order], self._standing[order]
-        self._standing[order[0]] = 0
-        self._standing[order[1:]] = np.cumsum((tallies[1:] != tallies[:-1]) | (before[1:] != before[:-1]))
+    def _lowest(self, among: Flags, *, all_go: bool = False) -> int:
+        level = self._standings.bottom(among)
+        if len(level) > 1 and self._papers.pass_nothing_on(level):
+            # If they must all go, their order changes no one's fate.
+            all_go = all_go or (self._field.seating.quotas is None and len(level) <= self._field.spare)
+            if all_go:
+                return int(level[0])
+        return self._draw(level, "exclusion")
 
-    def _by_standing(self, among: Flags) -> list[int]:
-        """Highest first, and then most favoured first."""
-        members = np.flatnonzero(among)
-        order: list[int] = members[np.lexsort((self._favour[members], -self._standing[members]))].tolist()
-        return order
+    # Ties
 
-    def _highest(self, among: Flags) -> int:
-        return self._choose(
-            self._by_standing(among & (self._standing == self._standing[among].max())), self._state
-        )
+    def _draw(self, level: Ints, purpose: Purpose) -> int:
+        """The candidate that the lot picks from those who are level."""
+        if len(level) == 1:
+            return int(level[0])
+        among = level.tolist()
+        chosen = self._choose(among, lambda: self._state(purpose))
+        stage = len(self.steps) if purpose == "seat" else len(self.steps) + 1
+        self.draws.append(Draw(stage, purpose, among, chosen))
+        return chosen
 
-    def _at_the_bottom(self, among: Flags) -> list[int]:
-        """The least favoured first."""
-        tallies, slack = self.papers.tallies, self.papers.slack
-        levels, slack = (self._standing, 0) if slack is None else (tallies, slack)
-        lowest = np.flatnonzero(among & (levels <= levels[among].min() + slack)).tolist()
-        return sorted(lowest, key=self._favour.__getitem__, reverse=True)
-
-    def _lowest(self, among: Flags) -> int:
-        options = self._at_the_bottom(among)
-        # Those without a vote pass none on, so if they must all go, the order changes no one's fate.
-        spare = self._continuing.sum() - (self._seats - len(self.seating.elected))
-        all_go = among is self._doomed or (self.seating.quotas is None and len(options) <= spare)
-        return self._choose(
-            options[:1] if all_go and not self.papers.tallies[options].any() else options, self._state
+    def _state(self, purpose: Purpose) -> Hashable:
+        field, papers = self._field, self._papers
+        flags = np.stack([field.seating.standing, field.doomed, self._flags(self._surpluses)])
+        ranks = np.unique(self._standings.history[flags.any(axis=0)], return_inverse=True)[1]
+        digest = hashlib.sha256(flags.tobytes() + ranks.tobytes() + papers.state()).digest()
+        queue = tuple(self._surpluses) if self._statute.surplus.order == "as-elected" else ()
+        return (
+            purpose,
+            frozenset(field.seating.elected),
+            frozenset(self._leaving),
+            queue,
+            papers.threshold,
+            digest,
         )
 
-    def _lowest_unguarded(self) -> int:
-        among = self._continuing.copy()
-        while self.seating.quotas is not None:
-            lowest = self._at_the_bottom(among)
-            among[guarded := list(filter(self.seating.guards, lowest))] = False
-            if not guarded or (len(guarded) < len(lowest) and self.papers.slack is None):
-                break
-        return self._lowest(among)
-
-    def _state(self) -> Hashable:
-        flags = np.stack([self._continuing, self._awaiting_transfer, self._doomed])
-        ranks = np.unique(self._standing[flags.any(axis=0)], return_inverse=True)[1]
-        digest = hashlib.sha256(flags.tobytes() + ranks.tobytes() + self.papers.state()).digest()
-        return frozenset(self.seating.elected), digest
-
-
-def count_by(statute: Callable[[Contest[RankedProfile]], Papers], contest: Contest[RankedProfile]) -> Count:
-    if len(contest.favoured) > _MOST_CANDIDATES:
-        raise InputError(
-            f"STV takes up to {_MOST_CANDIDATES:,} candidates", "Use --rule ear, which has no limit."
-        )
-    profile, transcripts, notes = contest.profile, list[Transcript](), list(blank_notes(contest.profile))
-
-    def run(choose: Choose) -> Seating:
-        count = _Count(papers := statute(contest), contest, choose)
-        count.run()
-        if not transcripts:  # later runs only try other tie-breaks
-            transcripts.append(
-                Transcript(ratio(papers.threshold, papers.unit), _Transcript(profile, count.steps))
-            )
-            notes.extend(papers.notes)
-        return count.seating
-
-    size = len(profile.candidates)
-    result = contest.in_turn(run, steps=4 * profile.ballots.size + size * min(100 + 10 * size, 1000 + size))
-    return result._replace(evidence=transcripts[0], notes=tuple(notes))
+    def _flags(self, candidates: list[int]) -> Flags:
+        flags = np.zeros(len(self._papers.tallies), np.bool_)
+        flags[candidates] = True
+        return flags

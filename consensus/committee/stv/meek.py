@@ -11,10 +11,11 @@ import numpy as np
 
 from consensus.committee.contest import Contest
 from consensus.committee.stv.papers import StrictPapers
+from consensus.committee.stv.piles import next_choice
+from consensus.committee.stv.statute import Statute
 from consensus.core.jit import kernel
 from consensus.core.numbers import Flags, Ints, exact_type
 from consensus.profile import RankedProfile
-from consensus.profile.papers import one_paper
 
 _DECIMALS = 9  # of a paper's value and a keep factor, with one more for each digit of n past eight
 _NEGLIGIBLE = 10**6  # a total surplus under one paper in this many ends a round
@@ -45,6 +46,7 @@ class _Candidates(NamedTuple):
     elected: Flags
     continuing: Flags
     excluded: Flags
+    receiving: Flags  # the elected and the continuing
 
 
 class _Amounts(NamedTuple):
@@ -56,23 +58,20 @@ class _Amounts(NamedTuple):
 
 
 class MeekPapers(StrictPapers):
-    transfers_together: ClassVar[bool] = True
-    last_papers_move: ClassVar[bool] = False
+    move_on_election: ClassVar[bool] = True
 
-    def __init__(self, contest: Contest[RankedProfile]) -> None:
-        super().__init__(contest)
-        profile, ballots, size = contest.profile, contest.profile.ballots, len(contest.favoured)
-        paper = one_paper(profile)
-        counts = profile.counts // paper
+    def __init__(self, statute: Statute, contest: Contest[RankedProfile]) -> None:
+        super().__init__(statute, contest)
+        ballots, counts, size = contest.profile.ballots, self._counts, len(contest.favoured)
         valid = int(counts[self._stops > ballots.starts[:-1]].sum())
         # A keep factor's last decimal, over all the papers, must stay well under a vote.
         whole = 10 ** max(_DECIMALS, len(str(valid)) + 1)
         dtype = exact_type(whole * max(whole + 1, 20 * valid))
         self.tallies = np.zeros(size, dtype)
-        self.unit = whole * profile.scale // paper
+        self.unit = whole * self._per_vote
         self._valid = valid * whole
         self._amounts = _Amounts(np.full(size, whole, dtype), self.tallies, whole)
-        self._candidates = _Candidates(*np.zeros((3, size), np.bool_))
+        self._candidates = _Candidates(*np.zeros((4, size), np.bool_))
         below = np.arange(-1, ballots.size - 1, dtype=np.int32)
         self._papers = _Papers(ballots.entries, ballots.starts[:-1].copy(), self._stops, below, counts)
         parents, holders, first_child, next_sibling = np.zeros((4, 1), np.int32)
@@ -85,10 +84,11 @@ class MeekPapers(StrictPapers):
         self._candidates.elected[winners] = True
         self._run_round(continuing)
 
-    def exclude(self, loser: int, continuing: Flags) -> None:
-        self._candidates.excluded[loser] = True
-        self._amounts.keep[loser] = 0
+    def exclude(self, losers: Sequence[int], continuing: Flags) -> bool:
+        self._candidates.excluded[losers] = True
+        self._amounts.keep[losers] = 0
         self._run_round(continuing)
+        return False
 
     def state(self) -> bytes:
         return repr(self._amounts.keep.tolist()).encode()
@@ -97,6 +97,7 @@ class MeekPapers(StrictPapers):
         """Move the papers on, and pass until someone reaches the threshold or the surplus stops falling."""
         candidates, moved = self._candidates, _ROOT
         candidates.continuing[:] = continuing
+        candidates.receiving[:] = continuing | candidates.elected
         while moved < self._nodes:
             if self._nodes + len(continuing) > len(self._tree.top):
                 self._tree = _Tree(
@@ -157,11 +158,8 @@ def _deal(
     while child != _ROOT:
         child_for[holders[child]], child = child, next_sibling[child]
     while paper != _NONE:
-        following, entry = below[paper], unread[paper]
-        while entry < stops[paper] and not (
-            candidates.continuing[entries[entry]] or candidates.elected[entries[entry]]
-        ):
-            entry += 1
+        following = below[paper]
+        entry = next_choice(entries, unread[paper], stops[paper], candidates.receiving)
         if entry < stops[paper]:
             choice, unread[paper] = entries[entry], entry + 1
             child = child_for[choice]
@@ -197,10 +195,10 @@ def _converge(
     `previous` is the total surplus of the pass before, and `passed_on` is scratch space for each node.
     Returns whether the round is over, the threshold and the total surplus.
     """
-    elected, continuing, _ = candidates
+    elected, continuing = candidates.elected, candidates.continuing
     keep, tallies, whole = amounts
     threshold = 0
-    for _pass in range(passes):
+    for _ in range(passes):
         threshold = _distribute(tree, passed_on, amounts) // (seats + 1) + 1
         surplus, reached = 0, False
         for candidate in range(len(keep)):

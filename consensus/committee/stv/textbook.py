@@ -12,6 +12,7 @@ import numpy as np
 
 from consensus.committee.contest import Contest
 from consensus.committee.stv.papers import Papers
+from consensus.committee.stv.statute import Statute
 from consensus.core.jit import kernel
 from consensus.core.notes import Note
 from consensus.core.numbers import Flags, Ints
@@ -30,28 +31,36 @@ class TooCloseError(Exception):
 class TextbookPapers(Papers):
     """Ballots that have helped the same winners are a class with one value, so long numbers are few."""
 
-    elects_together: ClassVar[bool] = False
+    move_on_election: ClassVar[bool] = True
 
-    def __init__(self, contest: Contest[RankedProfile], *, hare: bool, may_cut: bool) -> None:
-        super().__init__(contest)
-        profile, ballots, seats = contest.profile, contest.profile.ballots, contest.seats
-        valid, scale, paper = profile.valid, profile.scale, one_paper(profile)
-        self.threshold = max(1, valid) if hare else (valid // (paper * (seats + 1)) + 1) * paper
-        self._values: Ints = np.array([seats if hare else 1], object)
-        self._vote = self.unit = scale * self._values[0]
+    def __init__(self, statute: Statute, contest: Contest[RankedProfile], *, may_cut: bool) -> None:
+        super().__init__(statute, contest)
+        profile, ballots = contest.profile, contest.profile.ballots
+        paper = one_paper(profile)
+        threshold = statute.threshold.of(profile.valid // paper, contest.seats) * paper
+        self.threshold = threshold.numerator
+        self._values: Ints = np.array([threshold.denominator], object)
+        self._vote = self.unit = profile.scale * threshold.denominator
         self._may_cut, self._doubt = may_cut, 0  # the most that any value is off
         self._classes = np.zeros(ballots.size, np.int64)
         self._tops = ballots.starts[:-1].astype(np.int64)  # the first entry that each ballot supports
         self._open = np.ones(len(contest.favoured), np.bool_)  # who still holds votes that may move
         self._supporting = np.zeros(len(ballots.entries), np.bool_)
-        self.tallies, self.exhausted = np.zeros(len(self._open), object), 0
+        self.tallies = np.zeros(len(self._open), object)
         self._place(np.flatnonzero(ballots.lengths), self._open)
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        text = "A ballot supports its equal top choices in full, so tallies can exceed the votes cast."
-        cut = "The later tallies are right to 40 decimals. Exact fractions would make the same decisions."
-        return (Note("equal-ranks", text),) * self._profile.has_ties + (Note("cut", cut),) * bool(self._doubt)
+        notes = []
+        if self._profile.has_ties:
+            text = "A ballot supports its equal top choices in full, so tallies can exceed the votes cast."
+            notes.append(Note("equal-ranks", text))
+        if self._doubt:
+            text = (
+                "The later tallies are right to 40 decimals. Exact fractions would make the same decisions."
+            )
+            notes.append(Note("cut", text))
+        return tuple(notes)
 
     def pass_surplus(self, winners: Sequence[int], continuing: Flags) -> None:
         (winner,) = winners
@@ -75,10 +84,12 @@ class TextbookPapers(Papers):
             self._cut_values()
             self._require_clear_margins()
 
-    def exclude(self, loser: int, continuing: Flags) -> None:
-        self._place(self._lift(loser), continuing)
+    def exclude(self, losers: Sequence[int], continuing: Flags) -> bool:
+        for loser in losers:
+            self._place(self._lift(loser), continuing)
         if self._doubt:
             self._require_clear_margins()
+        return False
 
     def state(self) -> bytes:
         values, which = np.unique(self._values, return_inverse=True)
@@ -161,7 +172,10 @@ class TextbookPapers(Papers):
 
 @kernel(steps=lambda ballots, moving, *_: 8 * len(moving))
 def _find_tiers(ballots: Ballots, moving: Ints, continuing: Flags, tops: Ints, found: Ints) -> int:
-    """Move each ballot's top to its first continuing entry, and list the continuing of that tier."""
+    """Move each ballot's top to its first continuing entry, and list the continuing of that tier.
+
+    `tops` is updated for the `moving` ballots. The entries go in `found`, and their number is returned.
+    """
     starts, entries, places = ballots
     count = 0
     for ballot in moving:

@@ -45,6 +45,4 @@ def csv_bytes(text: str) -> bytes:
 
 def is_spreadsheet(first_line: str) -> bool:
     """Whether a file starts like one that `as_csv` wrote."""
-    return first_line.startswith(("place,candidate,", "candidate,", "file,rule,")) and (
-        first_line.rstrip().endswith(f",{_LAST_COLUMN}")
-    )
+    return first_line.rstrip().endswith(f",{_LAST_COLUMN}")

@@ -38,7 +38,7 @@ def count_pairs(ballots: Ballots, counts: Ints, size: int, unranked_last: bool) 
 
 def net_wins(beats: Flags) -> Ints:
     """For each candidate, the rivals that they beat less those that beat them."""
-    wins: Ints = np.add.reduce(beats, 1) - np.add.reduce(beats, 0)
+    wins: Ints = np.add.reduce(beats, -1) - np.add.reduce(beats, -2)
     return wins
 
 

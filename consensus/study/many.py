@@ -15,6 +15,7 @@ from consensus.core.errors import InputError
 from consensus.core.notes import Note, counted
 from consensus.core.progress import Progress, report
 from consensus.core.version import __version__
+from consensus.core.workers import finished
 from consensus.formats.source import FilePath, digest
 from consensus.profile import Profile
 from consensus.results.comparisons import Row, Study
@@ -23,7 +24,6 @@ from consensus.study.folders import gathered
 from consensus.study.log import NAMING_COLUMNS, Log, version_of, without_names
 from consensus.study.parcels import Parcel, packed, unpacked
 from consensus.study.plan import Plan, PlanKeywords, Rules
-from consensus.study.workers import finished
 
 
 class _Job(NamedTuple):

@@ -16,12 +16,12 @@ from consensus.core.notes import Note, counted
 from consensus.core.numbers import Ints, exact_type
 from consensus.core.options import option
 from consensus.core.progress import Progress, report
+from consensus.core.workers import WORTH_SHARING, finished, result_of
 from consensus.profile import Input, Profile
 from consensus.profile.weights import Weights
 from consensus.request import Request, RuleSettings, TiePolicy
 from consensus.results import Committee, Ranking
 from consensus.results.studies import Stability
-from consensus.study.workers import WORTH_SHARING, finished, result_of
 
 _USUAL_TOP = 3
 _MOST_HEADS = 2**62  # that can be drawn

@@ -12,6 +12,7 @@ import numpy as np
 from consensus.core.names import Names, folded
 from consensus.core.numbers import Ints, exact_type
 from consensus.core.progress import Progress, report
+from consensus.core.workers import finished, result_of
 from consensus.formats import ReadOptions
 from consensus.formats.combining import one_election
 from consensus.formats.options import Parsed
@@ -20,7 +21,6 @@ from consensus.formats.source import FilePath, blamed
 from consensus.profile import PairwiseCounts, RankedProfile
 from consensus.profile.ballots import Ballots
 from consensus.study.parcels import Parcel, packed, unpacked
-from consensus.study.workers import finished, result_of
 
 
 class _Sum(NamedTuple):

@@ -11,11 +11,11 @@ from consensus.core.deadline import Deadline
 from consensus.core.errors import ConsensusError
 from consensus.core.notes import Note, listed
 from consensus.core.progress import Progress, report
+from consensus.core.workers import WORTH_SHARING, finished, result_of, shares_work
 from consensus.profile import Profile
 from consensus.results.comparisons import Comparison, Trial
 from consensus.run.asking import Given, as_input
 from consensus.study.plan import Plan, PlanKeywords, Rules
-from consensus.study.workers import WORTH_SHARING, finished, result_of, shares_work
 
 
 def compare(

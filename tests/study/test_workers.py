@@ -13,7 +13,7 @@ import pytest
 import consensus as cs
 from consensus import study
 from consensus.core.options import as_flags, option
-from consensus.study.workers import finished, result_of
+from consensus.core.workers import finished, result_of
 from tests.cli import run
 from tests.study import settled
 
@@ -121,7 +121,7 @@ def test_killed_workers_and_a_frozen_scheduler_are_one_error_each(cluster, monke
         with pytest.raises(cs.ConsensusError, match="a worker died"):
             result_of(future)
 
-        monkeypatch.setattr("consensus.study.cluster.PATIENCE_SECONDS", 0.5)
+        monkeypatch.setattr("consensus.core.cluster.PATIENCE_SECONDS", 0.5)
         scheduler.send_signal(signal.SIGSTOP)
         with pytest.raises(cs.ConsensusError, match="the scheduler has stopped answering"):
             list(finished(executor, abs, range(3)))

@@ -11,9 +11,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from consensus.core.cluster import Cluster
 from consensus.core.errors import ConsensusError, InputError
 from consensus.core.options import as_flags, in_command, option
-from consensus.study.cluster import Cluster
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection

@@ -13,6 +13,7 @@ import pulp
 
 from consensus.core.deadline import Deadline
 from consensus.core.errors import OutOfTimeError
+from consensus.core.options import option
 
 _POLL_SECONDS = 0.05
 
@@ -35,23 +36,26 @@ def satisfy(problem: Any, deadline: Deadline) -> dict[str, int] | None:
 def optimise(problem: Any, deadline: Deadline, start: Mapping[str, float] | None = None) -> Solution | None:
     """The best values found by the deadline, or None if there are none. `start` is a feasible guess."""
     variables = problem.variables()
-    highs, whole = _load(problem, variables), any(variable.cat == pulp.LpInteger for variable in variables)
+    highs = _load(problem, variables)
+    whole = any(variable.cat == pulp.LpInteger for variable in variables)
     if start is not None:
         guess = np.array([start.get(variable.name, 0.0) for variable in variables], float)
         highs.setSolution(len(guess), np.arange(len(guess), dtype=np.int32), guess)
     _run(highs, deadline)
-    status, info, found = highs.getModelStatus(), highs.getInfo(), highs.getSolution()
+    status = highs.getModelStatus()
+    info = highs.getInfo()
+    found = highs.getSolution()
     if status == highspy.HighsModelStatus.kInfeasible:
         return None
     proven = status == highspy.HighsModelStatus.kOptimal
     if not (proven or (whole and info.primal_solution_status == highspy.kSolutionStatusFeasible)):
         raise OutOfTimeError(
-            "time ran out before the constraints were met or proven impossible. Raise --time-limit."
+            "time ran out before the constraints were met or proven impossible. "
+            f"Raise {option('time_limit')}."
         )
     values = {variable.name: value for variable, value in zip(variables, found.col_value, strict=True)}
-    return Solution(
-        values, info.mip_dual_bound if whole else info.objective_function_value, proven, found.row_dual
-    )
+    bound = info.mip_dual_bound if whole else info.objective_function_value
+    return Solution(values, bound, proven, found.row_dual)
 
 
 def _run(highs: Any, deadline: Deadline) -> None:
@@ -71,11 +75,11 @@ def _load(problem: Any, variables: list[Any]) -> Any:
     highs.silent()
     highs.setOptionValue("mip_heuristic_run_feasibility_jump", False)  # its set-up dwarfs a small solve
     highs.setOptionValue("mip_rel_gap", 0.0)  # the default calls near ties optimal
-    size, columns = len(variables), {variable.name: column for column, variable in enumerate(variables)}
+    size = len(variables)
+    columns = {variable.name: column for column, variable in enumerate(variables)}
     lows = [-np.inf if variable.lowBound is None else variable.lowBound for variable in variables]
-    highs.addVars(
-        size, lows, [np.inf if variable.upBound is None else variable.upBound for variable in variables]
-    )
+    tops = [np.inf if variable.upBound is None else variable.upBound for variable in variables]
+    highs.addVars(size, lows, tops)
     if problem.objective is not None:
         for variable, factor in problem.objective.items():
             highs.changeColCost(columns[variable.name], factor)
@@ -84,10 +88,10 @@ def _load(problem: Any, variables: list[Any]) -> Any:
     whole = np.array([variable.cat == pulp.LpInteger for variable in variables], np.uint8)
     highs.changeColsIntegrality(size, np.arange(size), whole)
     for row in problem.constraints():
-        terms, low, high = list(row.items()), row.getLb(), row.getUb()
-        limits = -np.inf if low is None else low, np.inf if high is None else high
+        terms = list(row.items())
         highs.addRow(
-            *limits,
+            -np.inf if row.getLb() is None else row.getLb(),
+            np.inf if row.getUb() is None else row.getUb(),
             len(terms),
             [columns[variable.name] for variable, _ in terms],
             [factor for _, factor in terms],

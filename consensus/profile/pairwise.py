@@ -6,11 +6,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from consensus.core.deadline import Deadline
+from consensus.core.errors import OutOfTimeError
 from consensus.core.jit import IMPORT_STEPS, kernel
 from consensus.core.numbers import Flags, Ints
+from consensus.core.options import option
 from consensus.profile.ballots import Ballots
 
 _FEW_STEPS = IMPORT_STEPS // 3
+_SLICE = 200_000_000  # steps between looks at the clock
 _BLOCK = 1152  # ballots at a time; rows a power of two apart would evict one another from the cache
 _LANES = 128  # a block is padded to a multiple of this, so that the vector loop has no remainder
 _VECTOR_GAIN = 40  # vector comparisons in the time of one step of the walk along a ballot
@@ -19,17 +23,30 @@ _LAST = 0x7FFF  # the place of the unranked, when they are last
 _ABSENT = -1  # and when they are ignored: below no one and, masked with _LAST, above no one
 
 
-def count_pairs(ballots: Ballots, counts: Ints, size: int, unranked_last: bool) -> Ints:
-    """Walk along the ballots where they are short or few; otherwise compare whole blocks of them."""
+def count_pairs(
+    ballots: Ballots, counts: Ints, size: int, unranked_last: bool, deadline: Deadline | None = None
+) -> Ints:
+    """Walk along the ballots where they are short or few; otherwise compare whole blocks of them.
+
+    Raises OutOfTimeError if a long count outlasts the `deadline`.
+    """
     if counts.dtype.hasobject:
-        return _by_digits(ballots, counts, size, unranked_last)
-    if len(ballots.entries) * size > _FEW_STEPS and (walk_steps := _walk_steps(ballots)) > _FEW_STEPS:
+        return _by_digits(ballots, counts, size, unranked_last, deadline)
+    walk_steps = _walk_steps(ballots) if len(ballots.entries) * size > _FEW_STEPS else 0
+    if walk_steps > _FEW_STEPS:
         planes = [np.flatnonzero(counts >> bit & 1) for bit in range(int(counts.max()).bit_length())]
         padded_ballots = sum(-(-len(plane) // _LANES) * _LANES for plane in planes)
         if padded_ballots * size * size < _VECTOR_GAIN * walk_steps:
-            return _by_blocks(ballots, planes, int(counts.sum()), size, unranked_last)
+            return _by_blocks(ballots, planes, int(counts.sum()), size, unranked_last, deadline)
     above = np.zeros((size, size), counts.dtype)
-    add_entries_above(ballots, counts, above, unranked_last)
+    if walk_steps <= _SLICE:
+        add_entries_above(ballots, counts, above, unranked_last)
+    else:
+        at_a_time = 1 + len(counts) * _SLICE // walk_steps
+        for first in range(0, len(counts), at_a_time):
+            _check_time(deadline, first * walk_steps // len(counts))
+            some = ballots._replace(starts=ballots.starts[first : first + at_a_time + 1])
+            add_entries_above(some, counts[first : first + at_a_time], above, unranked_last)
     if not unranked_last:
         return above.T.copy()
     # Whoever is listed beats all but those at or above them.
@@ -37,17 +54,26 @@ def count_pairs(ballots: Ballots, counts: Ints, size: int, unranked_last: bool) 
 
 
 def net_wins(beats: Flags) -> Ints:
-    """For each candidate, the rivals that they beat less those that beat them."""
+    """For each candidate, the rivals that they beat less those that beat them. It takes a stack too."""
     wins: Ints = np.add.reduce(beats, -1) - np.add.reduce(beats, -2)
     return wins
 
 
-def _by_digits(ballots: Ballots, counts: Ints, size: int, unranked_last: bool) -> Ints:
+def _check_time(deadline: Deadline | None, steps_taken: int) -> None:
+    """A short count is let finish, so that even a time limit of 0 gives a small election its outcome."""
+    if deadline is not None and steps_taken >= _SLICE and deadline.passed:
+        raise OutOfTimeError(f"time ran out while the pairs were counted. Raise {option('time_limit')}.")
+
+
+def _by_digits(
+    ballots: Ballots, counts: Ints, size: int, unranked_last: bool, deadline: Deadline | None
+) -> Ints:
     """Counts too large for int64 are cut into digits whose sums fit it, since only those run compiled."""
-    bits, pairs = 62 - len(counts).bit_length(), np.zeros((size, size), object)
+    bits = 62 - len(counts).bit_length()
+    pairs = np.zeros((size, size), object)
     for shift in range(0, int(counts.max()).bit_length(), bits):
         digits = (counts >> shift & (1 << bits) - 1).astype(np.int64)
-        pairs += count_pairs(ballots, digits, size, unranked_last).astype(object) << shift
+        pairs += count_pairs(ballots, digits, size, unranked_last, deadline).astype(object) << shift
     return pairs
 
 
@@ -73,7 +99,14 @@ def add_entries_above(ballots: Ballots, counts: Ints, above: Ints, or_level: boo
                 row[other] += count
 
 
-def _by_blocks(ballots: Ballots, planes: Sequence[Ints], total: int, size: int, unranked_last: bool) -> Ints:
+def _by_blocks(
+    ballots: Ballots,
+    planes: Sequence[Ints],
+    total: int,
+    size: int,
+    unranked_last: bool,
+    deadline: Deadline | None = None,
+) -> Ints:
     """`planes[bit]` lists the ballots whose count has that bit, so that a block needs no weights."""
     from concurrent.futures import ThreadPoolExecutor
 
@@ -92,7 +125,8 @@ def _by_blocks(ballots: Ballots, planes: Sequence[Ints], total: int, size: int, 
 
     def count_part(part: int) -> None:
         shard, stripe = divmod(part, stripes)
-        for members, weight in blocks[shard::shards]:
+        for done, (members, weight) in enumerate(blocks[shard::shards]):
+            _check_time(deadline, done * _BLOCK * size * size // _VECTOR_GAIN)
             # The kernel reads four rows at a time. Padding is level with everyone, so it counts for no pair.
             places = np.zeros((size + 3, -(-len(members) // _LANES) * _LANES), np.int16)
             places[:, : len(members)] = _LAST if unranked_last else _ABSENT
@@ -116,7 +150,7 @@ def _always_large(*_: object) -> int:
 
 @kernel(steps=_always_large)
 def _spread_places(ballots: Ballots, members: Ints, by_candidate: Ints) -> None:
-    """Write the places that some ballots give, a row for each candidate."""
+    """Write the places that the ballots `members` give to `by_candidate`, with a column for each ballot."""
     starts, entries, places = ballots
     for column, ballot in enumerate(members):
         start = starts[ballot]
@@ -125,13 +159,15 @@ def _spread_places(ballots: Ballots, members: Ints, by_candidate: Ints) -> None:
 
 
 @kernel(steps=_always_large)
-def _compare_rows(places: Ints, weight: int, pairs: Ints, first: int, stride: int, mirrored: bool) -> None:
-    """Add a block's wins to some rows of `pairs`; if `mirrored`, only those right of the diagonal count.
+def _compare_rows(places: Ints, weight: int, pairs: Ints, first: int, every: int, mirrored: bool) -> None:
+    """Add a block's wins to the rows of `pairs` from `first` on, `every` so many apart.
 
+    `places` has a row for each candidate and a column for each ballot, and all ballots have this `weight`.
+    If `mirrored`, only the entries right of the diagonal are counted.
     Summing in int16 is what lets the compiler compare 16 or 32 ballots in one instruction.
     """
     size = len(pairs)
-    for candidate in range(first, size, stride):
+    for candidate in range(first, size, every):
         own, row = places[candidate], pairs[candidate]
         for rival in range(candidate + 1 if mirrored else 0, size, 4):
             rival_0, rival_1 = places[rival], places[rival + 1]

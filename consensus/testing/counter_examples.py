@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample
 
 from consensus.core.errors import InputError
+from consensus.core.maybe import MaybeNone
 from consensus.core.options import option
 from consensus.run.catalog import AXIOMS, look_up
 from consensus.testing.checks import AnyRule, Predicate, PropertyError, assert_satisfies
@@ -31,7 +32,7 @@ def counter_example(
     ballots: Literal["approval", "ranked"] | None = None,
     attempts: int = 5000,
     seed: int = 0,
-) -> Election | None:
+) -> Election | MaybeNone:
     """A small election in which the rule fails the axiom, or None if so many attempts find none.
 
     Args:

@@ -1,4 +1,7 @@
-"""Phragmén's optimising rules: each winner spreads a load of 1 over their approvers, as evenly as can be."""
+"""Phragmén's optimising rules: each winner spreads a load of 1 over their approvers, as evenly as can be.
+
+They are defined as by Brill, Freeman, Janson and Lackner (2017).
+"""
 
 import dataclasses
 import math
@@ -7,8 +10,9 @@ from functools import partial
 
 import numpy as np
 
-from consensus.committee.assignment.monroe import Districts, Represented
-from consensus.committee.assignment.relaxation import Assignment, market
+from consensus.committee.assignment.districts import Districts
+from consensus.committee.assignment.monroe import Represented
+from consensus.committee.assignment.relaxation import Assignment, linked
 from consensus.committee.assignment.supports import even_loads, least_support, supports
 from consensus.committee.clones import Clones
 from consensus.committee.contest import Contest, Count
@@ -36,19 +40,25 @@ def max_phragmen(contest: Contest[ApprovalProfile]) -> Count:
 def leximax_phragmen(contest: Contest[ApprovalProfile]) -> Count:
     """The least largest load, then the least second largest, and so on. It satisfies PJR."""
     bearers = _Bearers(contest)
-    search = (least := _LeastSupport(bearers)).climb()
-    best, winners = bearers.sorted_supports(search.best), {search.best}
+    least = _LeastSupport(bearers)
+    search = least.climb()
+    if not search.finished or least.level * contest.seats == bearers.total:  # then all loads are equal
+        return _with_loads(contest, Count(search.list_optima(contest.all_tied), least.proof()))
+    best = bearers.sorted_supports(search.best)
+    winners = {search.best}
 
     def may_match(node: Node) -> bool:
         """Newcomers only take support from the elected, and have at most their own approvals."""
         newcomers = sorted(bearers.approvals[c] for c in node.free.tolist())[-node.seats :]
         return sorted([*bearers.sorted_supports(node.elected), *newcomers]) >= best
 
-    if not search.finished or best[0] * contest.seats == bearers.total:  # all loads are equal in any optimum
-        return _with_loads(contest, Count(search.list_optima(contest.all_tied), least.proof()))
     for committee in search.optima(math.inf, may_match):
-        if (found := bearers.sorted_supports(committee)) >= best:
-            best, winners = found, {committee, *(winners if found == best else ())}
+        found = bearers.sorted_supports(committee)
+        if found > best:
+            best = found
+            winners = set()
+        if found == best:
+            winners.add(committee)
     proof = least.proof()._replace(finished=search.all_listed)
     return _with_loads(contest, Count(search.with_clones(sorted(winners), contest.all_tied), proof))
 
@@ -69,17 +79,16 @@ def _with_loads(contest: Contest[ApprovalProfile], count: Count) -> Count:
 class _Bearers:
     """Who can bear each candidate's load, with the candidates in tie-break order.
 
-    No voter can for the unapproved, so a law admits as few of them as can be. If that is any, a stand-in
+    No voter can for the unapproved, so a quota admits as few of them as can be. If that is any, a stand-in
     ballot bears their load, and is so heavy that they are never the worst off.
     """
 
     def __init__(self, contest: Contest[ApprovalProfile]) -> None:
-        profile, seats = contest.profile, contest.seats
+        profile = contest.profile
+        seats = contest.seats
         self.contest, self.unapproved = _with_fewest_unapproved(contest)
-        self.clones, self.stand_in = (
-            Clones.among(self.contest),
-            seats * (profile.total + 1) * bool(self.unapproved),
-        )
+        self.clones = Clones.among(self.contest)
+        self.stand_in = seats * (profile.total + 1) if self.unapproved else 0
         self.total = profile.valid + self.stand_in
         dtype = exact_type(2 * seats * (profile.total + self.stand_in))
         self.counts = np.append(profile.counts.astype(dtype), np.array([self.stand_in], dtype))
@@ -92,15 +101,16 @@ class _Bearers:
 
 
 def _with_fewest_unapproved(contest: Contest[ApprovalProfile]) -> tuple[Contest[ApprovalProfile], int]:
-    unapproved, size = (contest.profile.support == 0).astype(np.int64), len(contest.favoured)
+    """The contest with a quota for the fewest unapproved winners that is possible, and that number."""
+    unapproved = (contest.profile.support == 0).astype(np.int64)
+    size = len(contest.favoured)
     if not unapproved.any():
         return contest, 0
     fewest = max(0, contest.seats - size + int(unapproved.sum()))
     while True:
         rows = [*(contest.quotas.rows if contest.quotas else ()), ("", Row(None, unapproved, fewest, fewest))]
-        if (quotas := QuotaSystem(rows, size, contest.seats, contest.deadline)).completes(
-            [], np.arange(size)
-        ):
+        quotas = QuotaSystem(rows, size, contest.seats, contest.deadline)
+        if quotas.completes([], np.arange(size)):
             return dataclasses.replace(contest, quotas=quotas), fewest
         fewest += 1
 
@@ -109,7 +119,8 @@ class _LeastSupport(Bottleneck):
     """All winners have a support of t just when districts of t voters can all be filled with approvers."""
 
     def __init__(self, bearers: _Bearers) -> None:
-        self._bearers, self._seats = bearers, bearers.contest.seats
+        self._bearers = bearers
+        self._seats = bearers.contest.seats
         self._approved_seats = self._seats - bearers.unapproved
         ceiling = min(Fraction(bearers.total, self._seats), sorted(bearers.approvals)[-self._seats])
         super().__init__(self.goal(ceiling)[0].first_guess(), ceiling, bearers.contest.deadline)
@@ -126,9 +137,8 @@ class _LeastSupport(Bottleneck):
     def goal(self, level: Number) -> tuple[Represented, int]:
         bearers = self._bearers
         districts = Districts(bearers.counts * level.denominator, 1, level.numerator)
-        return Represented(
-            bearers.contest, bearers.clones, bearers.approvers, districts
-        ), self._seats * level.numerator
+        objective = Represented(bearers.contest, bearers.clones, bearers.approvers, districts)
+        return objective, self._seats * level.numerator
 
     def shown(self, level: Number) -> Number:
         return ratio(self._bearers.contest.profile.scale, level) if self._approved_seats else 0
@@ -140,11 +150,11 @@ class _Squares(Assignment):
     step = 0
 
     def __init__(self, bearers: _Bearers) -> None:
-        self._bearers, even = bearers, Fraction(bearers.total, bearers.contest.seats)
+        self._bearers = bearers
+        even = Fraction(bearers.total, bearers.contest.seats)
         weights = bearers.counts.astype(float) / float(even)
-        super().__init__(
-            bearers.contest, bearers.clones, market(bearers.approvers, 0.0, weights, curved=True), 1 / even
-        )
+        links = linked(bearers.approvers, 0.0, weights, convex=True)
+        super().__init__(bearers.contest, bearers.clones, links, 1 / even)
 
     def shown(self, score: Number) -> Number:
         bearers = self._bearers

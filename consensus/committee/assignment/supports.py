@@ -1,37 +1,41 @@
-"""The most even sharing of the voters. A winner's *support* is their share, and 1 over it their load."""
+"""The most even sharing of the voters. A winner's *support* is their share, and 1 over it their load.
+
+It is found by splitting the winners at minimum cuts, after Fujishige (1980).
+"""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import compress
 
 import numpy as np
 
-from consensus.committee.assignment.flow import merged, spread
-from consensus.core.numbers import Ints, Number, ratio
+from consensus.committee.assignment.flow import merged, spread, supporting
+from consensus.core.numbers import Ints, Number, exact_type, ratio
 from consensus.profile import ApprovalProfile
 
 
 def supports(approvers: Sequence[Ints], counts: Ints) -> Iterator[tuple[int, Fraction]]:
-    """Each winner's index and support, the weakest first. The type of `counts` must hold k times their sum.
+    """Each winner's index and support, the weakest first.
 
     If some winners cannot share their voters equally, the weaker keep all theirs and the crowded the rest.
     """
-    approvers, counts = merged(approvers, counts)
-    parts = [dict(enumerate(approvers))] if approvers else []
+    parts = [(np.arange(len(approvers)), approvers, counts)] if approvers else []
     while parts:
-        part = parts.pop()
-        weight = int(counts[_marked(list(part.values()), len(counts))].sum())
-        crowded = [False]
-        if len(part) > 1:
-            crowded = spread(list(part.values()), counts * len(part), [weight] * len(part)).crowded.tolist()
-        if not any(crowded):
-            yield from ((winner, Fraction(weight, len(part))) for winner in part)
+        winners, approvers, counts = parts.pop()
+        approvers, counts = merged(approvers, counts)
+        counts = counts * supporting(approvers, len(counts))
+        weight = int(counts.sum())
+        crowded = np.zeros(len(winners), np.bool_)
+        if len(winners) > 1:  # each gets a capacity of the mean, in units that make it whole
+            supply = counts.astype(exact_type(2 * weight * len(winners))) * len(winners)
+            crowded = spread(approvers, supply, weight).crowded
+        if not crowded.any():
+            yield from ((winner, Fraction(weight, len(winners))) for winner in winners.tolist())
             continue
-        weaker = {winner: part[winner] for winner, full in zip(part, crowded, strict=True) if not full}
-        spoken_for = _marked(list(weaker.values()), len(counts))
-        parts += [
-            {w: ballots[~spoken_for[ballots]] for w, ballots in part.items() if w not in weaker},
-            weaker,
-        ]
+        weaker = list(compress(approvers, ~crowded))
+        spoken_for = supporting(weaker, len(counts))
+        stronger = [ballots[~spoken_for[ballots]] for ballots in compress(approvers, crowded)]
+        parts += [(winners[crowded], stronger, counts), (winners[~crowded], weaker, counts)]
 
 
 def least_support(approvers: Sequence[Ints], counts: Ints) -> Fraction:
@@ -40,17 +44,9 @@ def least_support(approvers: Sequence[Ints], counts: Ints) -> Fraction:
 
 def even_loads(profile: ApprovalProfile, committee: Sequence[int]) -> dict[str, Number]:
     """For the winners whom anyone approves."""
-    found = supports(
-        [profile.approvers.of(member) for member in committee], profile.counts_for(len(committee))
-    )
+    found = supports([profile.approvers.of(member) for member in committee], profile.counts)
     return {
-        profile.candidates[committee[i]]: ratio(profile.scale, support)
-        for i, support in sorted(found)
+        profile.candidates[committee[index]]: ratio(profile.scale, support)
+        for index, support in sorted(found)
         if support
     }
-
-
-def _marked(ballots: Sequence[Ints], size: int) -> Ints:
-    marks = np.zeros(size, np.bool_)
-    marks[np.concatenate(ballots)] = True
-    return marks

@@ -1,4 +1,8 @@
-"""The half of a primal-dual step that every relaxation has: moving the shares and the quotas' subsidies."""
+"""The half of a primal-dual step that every relaxation has: moving the shares and the quotas' duals.
+
+The steps are those of the primal-dual hybrid gradient method with diagonal preconditioning, after
+Chambolle and Pock (2011). These functions are parts of kernels, and keep to the rules in `core.jit`.
+"""
 
 from typing import NamedTuple
 
@@ -6,78 +10,96 @@ import numpy as np
 
 from consensus.core.numbers import Floats
 
+_MOST_NEWTON_STEPS = 64
+_SEATS_TOLERANCE = 1e-7
+
 
 class QuotaRows(NamedTuple):
-    """Over the free candidates, with each row scaled so that its largest weight is 1."""
+    """The quotas over the free candidates, with each row scaled so that its largest weight is 1.
+
+    A row's dual is positive while its `least` binds, and negative while its `most` does.
+    """
 
     weights: Floats
     least: Floats
     most: Floats
-    subsidies: Floats
-    stiffness: float  # in votes, so that a subsidy moves as fast as the takings do
+    duals: Floats
+    dual_scale: float  # in votes, so that a quota's dual moves as fast as the profits do
 
 
-def share_stride(quotas: QuotaRows, candidate: int, pull: float) -> float:
-    """How far a share moves for its takings, given the `pull` of the voters on it."""
+def share_step_size(quotas: QuotaRows, candidate: int, column_sum: float) -> float:
+    """1 over the sum of the candidate's column. `column_sum` is the voters' part of that sum."""
     for row in range(len(quotas.least)):
-        pull += quotas.stiffness * quotas.weights[row][candidate]
-    return 1 / pull
+        column_sum += quotas.dual_scale * quotas.weights[row][candidate]
+    return 1 / column_sum
 
 
 def move_shares(
     quotas: QuotaRows,
     seats: int,
     shares: Floats,
-    forecast: Floats,
-    strides: Floats,
-    takings: Floats,
+    extrapolated: Floats,
+    step_sizes: Floats,
+    profits: Floats,
     cutoff: float,
 ) -> tuple[float, float]:
-    """Add the subsidies to the takings, and move the shares toward the highest.
+    """Move the quotas' duals and add them to `profits`, then move the shares toward the highest profits.
 
-    Returns what the quotas' bounds draw, and the cutoff to start from next time.
+    The shares stay between 0 and 1 and add up to `seats`. `extrapolated` becomes twice the new shares less
+    the old. Returns the quotas' part of the bound, and the `cutoff` to start from next time.
     """
-    drawn = 0.0
+    quotas_part = 0.0
     for row in range(len(quotas.least)):
-        drawn += _subsidise(quotas, row, forecast, takings)
-    cutoff = _cutoff(shares, strides, takings, seats, cutoff)
+        dual = _move_quota_dual(quotas, row, extrapolated)
+        weights = quotas.weights[row]
+        for candidate in range(len(weights)):
+            profits[candidate] += dual * weights[candidate]
+        quotas_part -= dual * (quotas.least[row] if dual > 0 else quotas.most[row])
+    cutoff = _cutoff(shares, step_sizes, profits, seats, cutoff)
     for candidate in range(len(shares)):
-        share = min(1.0, max(0.0, shares[candidate] + strides[candidate] * (takings[candidate] - cutoff)))
-        forecast[candidate], shares[candidate] = 2 * share - shares[candidate], share
-    return drawn, cutoff
+        share = min(1.0, max(0.0, shares[candidate] + step_sizes[candidate] * (profits[candidate] - cutoff)))
+        extrapolated[candidate] = 2 * share - shares[candidate]
+        shares[candidate] = share
+    return quotas_part, cutoff
 
 
-def _subsidise(quotas: QuotaRows, row: int, forecast: Floats, takings: Floats) -> float:
-    """Move a quota's subsidy toward what meets it, add it to the takings, and return what its bound draws."""
-    weights, held, members = quotas.weights[row], 0.0, 1.0
+def _move_quota_dual(quotas: QuotaRows, row: int, extrapolated: Floats) -> float:
+    """Raise a quota's dual if its group holds too few seats, and lower it if too many. Returns the dual."""
+    weights = quotas.weights[row]
+    held = 0.0
+    row_sum = 1.0
     for candidate in range(len(weights)):
-        held += weights[candidate] * forecast[candidate]
-        members += weights[candidate]
-    stride, subsidy = quotas.stiffness / members, quotas.subsidies[row]
-    subsidy = max(0.0, subsidy + stride * (quotas.least[row] - held)) + min(
-        0.0, subsidy + stride * (quotas.most[row] - held)
-    )
-    quotas.subsidies[row] = subsidy
-    for candidate in range(len(weights)):
-        takings[candidate] += subsidy * weights[candidate]
-    return float(subsidy * (quotas.least[row] if subsidy > 0 else quotas.most[row]))
+        held += weights[candidate] * extrapolated[candidate]
+        row_sum += weights[candidate]
+    step_size = quotas.dual_scale / row_sum
+    for_least = max(0.0, quotas.duals[row] + step_size * (quotas.least[row] - held))
+    for_most = min(0.0, quotas.duals[row] + step_size * (quotas.most[row] - held))
+    dual: float = for_least + for_most
+    quotas.duals[row] = dual
+    return dual
 
 
-def _cutoff(shares: Floats, strides: Floats, takings: Floats, seats: int, cutoff: float) -> float:
-    """The level of takings at which the moved shares add up to `seats`: Newton's method, bracketed."""
-    low, high = np.inf, -np.inf
+def _cutoff(shares: Floats, step_sizes: Floats, profits: Floats, seats: int, cutoff: float) -> float:
+    """The profit at which the moved shares add up to `seats`, by Newton's method within a bracket."""
+    low = np.inf
+    high = -np.inf
     for candidate in range(len(shares)):
-        low = min(low, takings[candidate] + (shares[candidate] - 1) / strides[candidate])
-        high = max(high, takings[candidate] + shares[candidate] / strides[candidate])
-    for _ in range(64):
-        excess, slope = -1.0 * seats, 0.0
+        low = min(low, profits[candidate] + (shares[candidate] - 1) / step_sizes[candidate])
+        high = max(high, profits[candidate] + shares[candidate] / step_sizes[candidate])
+    for _ in range(_MOST_NEWTON_STEPS):
+        excess = -1.0 * seats
+        slope = 0.0
         for candidate in range(len(shares)):
-            share = shares[candidate] + strides[candidate] * (takings[candidate] - cutoff)
+            share = shares[candidate] + step_sizes[candidate] * (profits[candidate] - cutoff)
             excess += min(1.0, max(0.0, share))
-            slope += strides[candidate] if 0 < share < 1 else 0.0
-        if abs(excess) < 1e-7:
+            if 0 < share < 1:
+                slope += step_sizes[candidate]
+        if abs(excess) < _SEATS_TOLERANCE:
             break
-        low, high = (cutoff, high) if excess > 0 else (low, cutoff)
+        if excess > 0:
+            low = cutoff
+        else:
+            high = cutoff
         guess = cutoff + excess / slope if slope else low
         cutoff = guess if low < guess < high else (low + high) / 2
     return cutoff

@@ -2,30 +2,39 @@
 
 import heapq
 import itertools
-import math
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from consensus.committee.contest import Contest, Count
+from consensus.committee.search.branching import Branch, Frontier, split
 from consensus.committee.search.node import Node
 from consensus.committee.search.objective import Objective
+from consensus.committee.search.passes import Passes
 from consensus.core.deadline import Deadline
 from consensus.core.numbers import Number
 from consensus.core.ties import Outcome, Tied, distinct, take
 from consensus.results import Proof
 
-_STALL = 0.03  # tightening stops once a few rounds close less than this share of the gap
-_PATIENCE, _PATIENCE_AT_ROOT = 2, 6  # rounds; the first bound is the one that an early stop reports
+# Tightening stops once the latest few rounds close less than a share of the gap.
+_STALL = 0.03
+_PATIENCE = 2  # rounds
+_PATIENCE_IN_A_LONG_SEARCH = 4
+_LONG_SEARCH = 16  # nodes
+_PATIENCE_AT_ROOT = 6  # more, since the first bound is the one that an early stop reports
 _MOST_ROUNDS = 40
-_WORTH_SHRINKING = 0.1  # the share of forced candidates at which tightening again beats branching
 _NODES_BETWEEN_SWAPS = 64
-_LIKELY_IN = 0.3  # electing a candidate shrinks the problem more than dropping one, so it is tried first
+_ROUNDS_BETWEEN_POLISHES = 300
 _CLOSE = 1e-7  # a bound this near to the best score, as a share, may round to it exactly
 # Unless all are wanted, listing ties gets this much work and a share of the proof's, on any machine.
-_LISTING_STEPS, _LISTING_SHARE = 30_000_000, 0.25
+_LISTING_STEPS = 30_000_000
+_LISTING_SHARE = 0.25
 _STEPS_OF_ANY_ROUND = 2_000
+_STEPS_OF_ANY_NODE = 200_000
+_STEPS_OF_ANY_OFFER = 50_000
+_HEAD_START = 100_000_000  # steps of branch and bound, which settle most real elections
+_LEADERS_SHARE = 7  # steps for the method with the better bound, for each step of the other
 
 
 class _Level(NamedTuple):
@@ -43,7 +52,8 @@ def optimise(
     lower_is_better: bool = False,
 ) -> Count:
     """The best lawful committees. `shown` turns the objective's score into the one that users know."""
-    deadline, search = contest.deadline, Search(objective, contest.deadline, objective.first_guess())
+    deadline = contest.deadline
+    search = Search(objective, deadline, objective.first_guess())
     # What is shown may be only the leading part of the score, so its gap can close before the search ends.
     bound = search.prove(
         lambda *scores: deadline.allows_more("Searching", *map(shown, scores)) or deadline.wants_proof
@@ -58,14 +68,23 @@ class Search:
     def __init__(
         self, objective: Objective, deadline: Deadline, start: Outcome, floor: int | None = None
     ) -> None:
-        self._objective, self._deadline, self._floor = objective, deadline, floor
-        self._nodes = self.steps = 0
-        start, ceiling = objective.improved(start, deadline), objective.ceiling()
-        self.best_score, self._best = objective.score(start), {start}
-        barred = objective.quotas.weights[:, objective.quotas.most == 0].sum(axis=1) > 0
-        # Each open node goes with the bound that it inherits.
-        self._open = [(objective.root(start).fixing(barred & False, barred), ceiling)]
+        self._objective = objective
+        self._deadline = deadline
+        self._floor = floor
+        self._nodes = 0
+        self.steps = 0
+        self._next_polish = _HEAD_START
+        start = objective.improved(start, deadline)
+        self.best_score = objective.score(start)
+        self._best = {start}
         self._level: list[_Level] = []
+
+        nobody = np.zeros(objective.size, np.bool_)
+        barred = objective.quotas.weights[:, objective.quotas.most == 0].sum(axis=1) > 0
+        self._open = Frontier()
+        self._open.add([Branch(objective.root(start), nobody, barred, objective.ceiling())])
+        self._passes: Passes | None = None
+        self._owed = -_HEAD_START / _LEADERS_SHARE - objective.enumeration_steps  # steps, to the passes
 
     @property
     def best(self) -> Outcome:
@@ -82,10 +101,19 @@ class Search:
     def prove(self, goes_on: Callable[[Number, Number], bool]) -> Number:
         """Search until nothing better can exist or `goes_on(best, bound)` says no, and return the bound."""
         while True:
-            bound = max([self.best_score, *(ceiling for _, ceiling in self._open)])
-            if self.finished or (bound > self._to_beat and not goes_on(self.best_score, bound)):
+            by_tree = self._open.ceiling(self.best_score)
+            bound = by_tree
+            if self._passes is not None:
+                bound = max(self.best_score, min(bound, self._passes.ceiling))
+            if self.finished or (by_tree > self._to_beat and not goes_on(self.best_score, bound)):
                 return bound
-            self._expand(*self._open.pop())
+            before = self._effort
+            if self._owed > 0 and by_tree > self._to_beat:
+                self._enumerate(by_tree)
+                self._owed -= self._effort - before
+            else:
+                self._expand(self._open.pop())
+                self._owed += (self._effort - before) * _LEADERS_SHARE ** (1 if bound < by_tree else -1)
 
     def list_optima(self, all_tied: bool) -> Tied:
         """The best committees, from the first in tie-break order where they can be listed."""
@@ -109,8 +137,8 @@ class Search:
             elif wanted(node):
                 self._tighten(node, self._objective.as_float(self.best_score))
                 if self._objective.at_most(node.bound) >= self.best_score:
-                    for child in self._split(node, listing=True):
-                        self._file(child)
+                    for branch in self._split(node, self.best_score, in_order=True):
+                        self._file(branch.node())
         yield from sorted(self._best)
 
     @property
@@ -121,58 +149,78 @@ class Search:
     def _to_beat(self) -> Number:
         return self.best_score if self._floor is None else max(self.best_score, self._floor - 1)
 
-    def _expand(self, node: Node, ceiling: Number) -> None:
-        objective = self._objective
+    @property
+    def _effort(self) -> int:
+        """The steps so far, with what each node costs in Python."""
+        return self.steps + _STEPS_OF_ANY_NODE * self._nodes
+
+    def _enumerate(self, ceiling: Number) -> None:
+        """Give the passes a turn. Once they are complete, `_best` holds every optimum."""
+        if self._passes is None:
+            self._passes = Passes(self._objective.enumeration(), self._to_match, ceiling)
+        before = self._passes.steps
+        if committee := self._passes.advance(self._to_match):
+            self._offer(committee)
+        self.steps += self._passes.steps - before + _STEPS_OF_ANY_OFFER
+        if self._passes.complete:
+            self._open = Frontier()
+            self._level = []
+
+    def _expand(self, branch: Branch) -> None:
+        if branch.ceiling < self._to_match:
+            return
+        node = branch.node()
         if node.decided:
             if self._offer(node.committee()) == self._to_match:
                 self._file(node)
             return
+        ceiling = self._lowered(branch.ceiling, node)
         if ceiling > self._to_beat:
-            self._tighten(node, objective.as_float(self._to_beat + objective.step))
-            ceiling = min(ceiling, objective.at_most(node.bound))
-            if ceiling > self._to_beat:
-                rounded, self._nodes = node.rounded(), self._nodes + 1
-                swap = rounded and self._nodes % _NODES_BETWEEN_SWAPS in (1, 2) and rounded not in self._best
-                self._offer(objective.improved(rounded, self._deadline) if swap else rounded)
-            if ceiling > self._to_beat and node.bound < objective.as_float(self._to_beat) * (1 + _CLOSE):
-                ceiling = min(ceiling, node.exact_bound())
-        if ceiling > self._to_beat:
-            self._open += [(child, ceiling) for child in self._split(node, listing=False)]
+            self._open.add(self._split(node, ceiling, in_order=False))
         elif ceiling == self._to_match:
             self._file(node)
 
+    def _lowered(self, ceiling: Number, node: Node) -> Number:
+        """A node's ceiling after each remedy in turn, until it is no more than the score to beat."""
+        objective = self._objective
+        if ceiling > self._to_beat:
+            self._tighten(node, objective.as_float(self._to_beat + objective.step))
+            ceiling = min(ceiling, objective.at_most(node.bound))
+        if ceiling > self._to_beat:
+            self._nodes += 1
+            self._offer_rounded(node)
+        if ceiling > self._to_beat and node.bound < objective.as_float(self._to_beat) * (1 + _CLOSE):
+            ceiling = min(ceiling, node.exact_bound())
+        return ceiling
+
+    def _offer_rounded(self, node: Node) -> None:
+        committee = node.rounded()
+        if committee and committee not in self._best and self._nodes % _NODES_BETWEEN_SWAPS in (1, 2):
+            committee = self._objective.improved(committee, self._deadline)
+        if committee and self.steps > self._next_polish:
+            committee = self._objective.polished(committee, self._deadline)
+            self._next_polish = self.steps + _ROUNDS_BETWEEN_POLISHES * node.work
+        self._offer(committee)
+
     def _tighten(self, node: Node, target: float) -> None:
-        history, patience = [node.bound], _PATIENCE if self._nodes or self._level else _PATIENCE_AT_ROOT
+        """Lower the node's bound until it is below `target`, or stalls."""
+        patience = _PATIENCE if self._nodes < _LONG_SEARCH else _PATIENCE_IN_A_LONG_SEARCH
+        if not (self._nodes or self._level):
+            patience = _PATIENCE_AT_ROOT
+        history = [node.bound]
         while len(history) <= _MOST_ROUNDS and node.bound + self._objective.error >= target:
             node.tighten()
             self.steps += node.work + _STEPS_OF_ANY_ROUND
             history.append(node.bound)
-            if self._deadline.passed or (
-                len(history) > patience
-                and history[-1 - patience] - node.bound <= _STALL * abs(node.bound - target)
-            ):
+            if self._deadline.passed:
                 return
+            if len(history) > patience:
+                progress = history[-1 - patience] - node.bound
+                if progress <= _STALL * abs(node.bound - target):
+                    return
 
-    def _split(self, node: Node, *, listing: bool) -> Iterator[Node]:
-        """Smaller nodes that hold all of this one's committees that reach the best score; likeliest last."""
-        taken, dropped = node.forced(self._objective.as_float(self._to_match))
-        undecided = ~(taken | dropped)
-        seats = node.seats - taken.sum()
-        if undecided.mean() < 1 - _WORTH_SHRINKING or seats in (0, undecided.sum()):
-            if node.allows(taken, dropped):
-                yield node.fixing(taken, dropped)
-            return
-        doubt = (np.minimum(node.shares, 1 - node.shares) + 1e-3) * (self._objective.support[node.free] + 1)
-        pivot = (undecided if listing else doubt * undecided).argmax()
-        # Clones are elected in order, so choose how many, near to what the shares give them.
-        clones = np.flatnonzero(np.isin(node.free, self._objective.clones(node.free[pivot])) & undecided)
-        share, before = math.modf(min(node.shares[clones].sum(), len(clones) - 1e-9))
-        more, fewer = taken.copy(), dropped.copy()
-        more[clones[: int(before) + 1]] = fewer[clones[int(before) :]] = True
-        children = [(taken, fewer), (more, dropped)]
-        for ins, outs in children if share >= _LIKELY_IN else reversed(children):
-            if node.allows(ins, outs):
-                yield node.fixing(ins, outs)
+    def _split(self, node: Node, ceiling: Number, *, in_order: bool) -> list[Branch]:
+        return split(node, self._objective.as_float(self._to_match), ceiling, in_order=in_order)
 
     def _offer(self, committee: Outcome) -> Number | None:
         """Returns the committee's score, if it is a lawful committee."""
@@ -180,7 +228,9 @@ class Search:
             return None
         score = self._objective.score(committee)
         if score > self.best_score:
-            self.best_score, self._best, self._level = score, set(), []
+            self.best_score = score
+            self._best = set()
+            self._level = []
         if score == self.best_score:
             self._best.add(committee)
         return score

@@ -1,4 +1,4 @@
-"""Thiele rules, which maximise the voters' summed satisfaction. Each is one choice of worths."""
+"""Thiele rules (after Thiele, 1895), which maximise summed satisfaction. Each is one choice of worths."""
 
 from collections.abc import Callable
 
@@ -15,14 +15,13 @@ from consensus.committee.thiele.worths import (
     halving,
     harmonic,
     in_whole_numbers,
+    lexicographic,
+    listed,
     odd_harmonic,
 )
-from consensus.core.deadline import DEFAULT_TIME_LIMIT as DEFAULT_TIME_LIMIT
 from consensus.core.numbers import Ints, Number, exact_type, ratio
-from consensus.core.ties import TieBreak as TieBreak
-from consensus.groups import QuotaSpec as QuotaSpec
-from consensus.profile import ApprovalProfile, Profile as Profile
-from consensus.results import Committee as Committee, Proof
+from consensus.profile import ApprovalProfile
+from consensus.results import Proof
 
 
 def pav(contest: Contest[ApprovalProfile]) -> Count:
@@ -52,13 +51,12 @@ def geometric(contest: Contest[ApprovalProfile]) -> Count:
 
 def lex_cc(contest: Contest[ApprovalProfile]) -> Count:
     """The most voters with one winner, then the most with two, and so on. The score is the first of these."""
-    profile, seats = contest.profile, contest.seats
-    base = profile.total + 1  # so that no number of voters outweighs one step
+    profile = contest.profile
 
     def covered(score: Number, worths: Scale) -> Number:
         return profile.votes(min(profile.total, score // worths.steps[0]))
 
-    return _optimise(lambda winners: base ** (seats - winners), contest, covered)
+    return _optimise(lexicographic(profile.total, contest.seats), contest, covered)
 
 
 def thiele(contest: Contest[ApprovalProfile]) -> Count:
@@ -67,8 +65,7 @@ def thiele(contest: Contest[ApprovalProfile]) -> Count:
     >>> cs.thiele(ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 1}), weights=[1], seats=2).score
     6
     """
-    weights = contest.settings.weights
-    return _optimise(lambda winners: weights[winners - 1] if winners <= len(weights) else 0, contest)
+    return _optimise(listed(contest.settings.weights), contest)
 
 
 def _optimise(

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -45,6 +45,16 @@ def halving(winners: int) -> Number:
 
 def first_only(winners: int) -> Number:
     return int(winners == 1)
+
+
+def listed(weights: Sequence[Number]) -> Worths:
+    """These in turn, and nothing for any further winner."""
+    return lambda winners: weights[winners - 1] if winners <= len(weights) else 0
+
+
+def lexicographic(total: int, seats: int) -> Worths:
+    """Each step outweighs all later ones, among voters whose counts add up to at most `total`."""
+    return lambda winners: (total + 1) ** (seats - winners)
 
 
 @functools.lru_cache(64)

@@ -44,6 +44,7 @@ _READING = {
     "best": _choice("--best", Best, "Whether a table's numbers are ranks or scores."),
     "voters": _choice("--voters", Voters, "Where a table has its voters or judges."),
     "lower_is_better": _many("--lower-is-better", "COLUMN", "A judge or task whose low scores win."),
+    "criteria": _one("--criteria", "NAME=WEIGHT,...", "Make one score of several: 'merit=2,impact=1'."),
     "question": _one("--question", "TEXT", "Which one, if a table has several."),
     "columns": _many(
         "--column columns", "ROLE=COLUMN", f"Give a column, or #3, a role: {', '.join(get_args(NamedRole))}."

@@ -10,6 +10,7 @@ from consensus.core.names import tidy
 from consensus.core.notes import Note, listed
 from consensus.profile import Candidates, Profile
 from consensus.profile.ballots import Cast
+from consensus.profile.sheet import ScoreSheet
 
 
 def aliased(profile: Profile, aliases: Sequence[tuple[str, str]]) -> Profile:
@@ -44,4 +45,11 @@ def merged(profile: Profile, renamed: Mapping[str, str]) -> Profile:
     )
     numbers = (np.cumsum(stays) - 1)[[keepers[name] for name in becomes]]
     cast = Cast(*profile.ballots)
-    return profile.recast(cast._replace(entries=numbers[cast.entries]), nominees)
+    ballots = profile.recast(cast._replace(entries=numbers[cast.entries]), nominees)
+    if not isinstance(profile, ScoreSheet):
+        return ballots
+    scoring = profile.scoring._replace(candidates=numbers[profile.scoring.candidates])
+    if len(np.unique(scoring.judges * len(becomes) + scoring.candidates)) < len(scoring.judges):
+        raise InputError("a judge has scored two spellings of one candidate", "Keep one of the scores.")
+    shared = {name: getattr(ballots, name) for name in ("nominees", "ballots", "counts", "rows")}
+    return dataclasses.replace(profile, scoring=scoring, **shared)

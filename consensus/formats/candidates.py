@@ -5,14 +5,16 @@ import dataclasses
 from consensus.core.errors import InputError
 from consensus.core.names import Roster, folded, suggestion
 from consensus.core.notes import Note, listed
+from consensus.core.options import option
 from consensus.formats.combining import pooled
 from consensus.formats.named import look_alikes
-from consensus.formats.source import Source, blamed
+from consensus.formats.source import blamed
 from consensus.formats.table import words
 from consensus.formats.table.cells import Table
 from consensus.formats.table.sheets import Readable, Sheet, opened
 from consensus.profile import Profile
 from consensus.profile.inputs import AnyInput, Input
+from consensus.profile.reopen import reopening
 
 
 class CandidatesTable:
@@ -22,7 +24,7 @@ class CandidatesTable:
         source = opened(path, encoding, None)
         self._file = source.name
         with blamed(self._file):
-            table = Table(Sheet.delimited(source, delimiter) if isinstance(source, Source) else source)
+            table = Table(Sheet.of(source, delimiter))
             cells = table.cells(table.headings)
             columns = [cells.column(heading).as_texts() for heading in table.headings]
             # Names come first as a rule, but a row number or a reordering may stand before them.
@@ -36,9 +38,9 @@ class CandidatesTable:
             attributes = {name: values for name, values in attributes.items() if name not in ignored}
             self._rows = _rows(columns[key], attributes, cells.lines.tolist(), profile.roster)
         self._attributes = list(attributes)
-        notes = table.notes + [Note("ignored-columns", f"Columns ignored: {listed(ignored)}.")] * bool(
-            ignored
-        )
+        notes = table.notes
+        if ignored:
+            notes.append(Note("ignored-columns", f"Columns ignored: {listed(ignored)}."))
         self._notes = [
             *source.notes,
             *(Note(code, f"In the candidates table: {text}") for code, text in notes),
@@ -57,10 +59,14 @@ class CandidatesTable:
         """The profile with the table's attributes, and its other rows as bystanders."""
         rows = {profile.roster.find(name): row for name, row in self._rows.items()}
         others = {name: row for name, row in self._rows.items() if profile.roster.find(name) is None}
+        for number in reopening(profile.candidates):  # which is no person, and needs no row
+            rows.setdefault(number, dict.fromkeys(self._attributes, ""))
         if missing := [name for number, name in enumerate(profile.candidates) if number not in rows]:
             unmatched = others or [name for name in self._rows if name not in missing]
             hint = suggestion(missing[0], unmatched, otherwise="")
-            remedy = f"Give each candidate a row, named as on the ballots, or --withdraw them. {hint}"
+            remedy = (
+                f"Give each candidate a row, named as on the ballots, or {option('withdraw')} them. {hint}"
+            )
             problem = f"the table has no row for {listed([repr(name) for name in missing])}"
             raise InputError(problem, remedy, self._file)
         numbers = range(len(profile.candidates))

@@ -12,13 +12,15 @@ from consensus.core.errors import InputError
 from consensus.core.names import Roster
 from consensus.core.notes import Note, listed
 from consensus.core.numbers import exact_type
+from consensus.core.options import option
 from consensus.formats.named import spelled
 from consensus.formats.options import Parsed
 from consensus.formats.source import blamed
-from consensus.profile import Profile, Provenance
+from consensus.profile import Profile, Provenance, RankedProfile
 from consensus.profile.ballots import Cast
 from consensus.profile.base import Rows
 from consensus.profile.provenance import Turnout
+from consensus.profile.sheet import Battles, ScoreSheet
 from consensus.profile.weights import Weights
 
 
@@ -42,20 +44,31 @@ def pooled(profiles: Sequence[Profile], names: Sequence[str]) -> Profile:
             ),
             np.concatenate([p.unmerged.counts.astype(dtype) * (scale // p.scale) for p in profiles]),
         )
+    first = profiles[0]
+    if isinstance(first, Battles) and not all(isinstance(profile, Battles) for profile in profiles):
+        first = RankedProfile(
+            **{field.name: getattr(first, field.name) for field in dataclasses.fields(RankedProfile)}
+        )
     weighed = dataclasses.replace(
-        profiles[0],
+        first,
         counts=Weights.fitted(counts, scale).counts,
         scale=scale,
         are_stakes=any(profile.are_stakes for profile in profiles),
         rows=rows,
     )
     nominees = dataclasses.replace(weighed.nominees, names=tuple(names), attributes={}, costs=None)
-    return weighed.recast(cast, nominees).with_attributes(
+    whole = weighed.recast(cast, nominees).with_attributes(
         {
             attribute: dict(zip(profile.candidates, values, strict=True))
             for profile in reversed(profiles)
             for attribute, values in profile.attributes.items()
         }
+    )
+    sheets = [profile for profile in profiles if isinstance(profile, ScoreSheet)]
+    return (
+        ScoreSheet.pooled(RankedProfile.required(whole, "scores"), sheets)
+        if len(sheets) == len(profiles)
+        else whole
     )
 
 
@@ -96,10 +109,10 @@ def _check_alike(parsed: Parsed, first: Parsed, first_name: str) -> None:
     mine, theirs = parsed.profile, first.profile
     if mine.kind != theirs.kind:
         problem = f"these are {mine.kind} ballots, and {first_name} has {theirs.kind} ballots"
-        raise InputError(problem, "Read them all one way, with --ballots.")
+        raise InputError(problem, f"Read them all one way, with {option('ballots')}.")
     if getattr(mine, "unranked", None) != getattr(theirs, "unranked", None):
         problem = f"this file and {first_name} treat a candidate left off a ballot differently"
-        raise InputError(problem, "Choose for both, with --unranked.")
+        raise InputError(problem, f"Choose for both, with {option('unranked')}.")
     for one, other in [(parsed, first), (first, parsed)]:
         strangers = [repr(name) for name in one.profile.candidates if other.profile.roster.find(name) is None]
         if strangers and other.declared:

@@ -8,6 +8,7 @@ from consensus.core.errors import InputError
 from consensus.core.names import Roster, many
 from consensus.core.options import option
 from consensus.profile import Profile
+from consensus.profile.criteria import Criteria
 
 Kind: TypeAlias = Literal["ranked", "approval"]
 Best: TypeAlias = Literal["low", "high"]
@@ -51,6 +52,7 @@ class TableOptions:
     only: tuple[str, ...] = ()
     blank: tuple[str, ...] = ()
     yes: tuple[str, ...] = ()
+    criteria: Criteria | None = None
     repeats: Repeats | None = None
     roll: Sequence[Sequence[str]] | None = None  # the cells of each of its columns
     header: HeaderRow | None = None

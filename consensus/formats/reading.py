@@ -32,6 +32,7 @@ from consensus.formats.source import FilePath, Source, blamed
 from consensus.formats.table.sheets import Readable, Sheet, opened
 from consensus.formats.write_ins import with_write_ins
 from consensus.profile import Profile, RankedProfile
+from consensus.profile.criteria import Criteria, CriteriaSpec
 from consensus.profile.ranked import Unranked
 
 # The strictest signatures come first. Text that none of them recognises is taken for a table.
@@ -54,6 +55,7 @@ class ReadOptions(TypedDict, total=False):
     blank: Iterable[str]
     yes: Iterable[str]
     aliases: Aliases
+    criteria: CriteriaSpec | None
     repeats: Repeats | None
     roll: Readable | None
     header: HeaderRow | None
@@ -84,6 +86,7 @@ def read(
     blank: Iterable[str] = (),
     yes: Iterable[str] = (),
     aliases: Aliases = (),
+    criteria: CriteriaSpec | None = None,
     repeats: Repeats | None = None,
     roll: Readable | None = None,
     header: HeaderRow | None = None,
@@ -119,6 +122,7 @@ def read(
         blank: Cells that are gaps, such as "XXX".
         yes: Cells that approve. Then no others do.
         aliases: Spellings that are one candidate, such as `{"A. Lind": "Ada Lind"}`.
+        criteria: The columns that make one score, with any weights, such as `{"merit": 2, "impact": 1}`.
         repeats: Which of one voter's rows count: the "first", the "last" or "all".
         roll: A list or table of the addresses or ids of those who may vote.
         header: "none" if a table has no header. Each line is then a ballot, best first.
@@ -144,6 +148,7 @@ def read(
         only=tuple(many(only)),
         blank=tuple(many(blank)),
         yes=tuple(many(yes)),
+        criteria=None if criteria is None else Criteria.parse(criteria),
         repeats=repeats,
         roll=None if roll is None else _roll(roll, encoding, delimiter),
         header=header,

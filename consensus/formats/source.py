@@ -17,6 +17,8 @@ from typing import BinaryIO, NamedTuple, TextIO, TypeAlias, TypeVar
 from consensus.core.errors import InputError
 from consensus.core.limits import MOST_BYTES
 from consensus.core.notes import Note
+from consensus.core.options import option
+from consensus.formats import packed
 from consensus.formats.privacy import redacted
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -25,6 +27,7 @@ Statement = TypeVar("Statement")
 STANDARD_STREAM = "-"
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
 CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around text copied from a chat or a README
+_DOS_END = re.compile(rb"[\r\n\" ]\x1a+\s*\Z")
 _HEAD = 65536
 _CHUNK = 2**24
 
@@ -46,14 +49,41 @@ def error_at(error: InputError, line: int | None, file: str | None = None) -> In
     return InputError(redacted(error.problem), redacted(error.remedy), error.file or file, error.line or line)
 
 
+@dataclass(frozen=True)
+class InMemory:
+    """A file's name and bytes, which can be read wherever a path can."""
+
+    name: str
+    data: bytes
+
+    def __fspath__(self) -> str:
+        return self.name
+
+
 class Contents(NamedTuple):
     name: str
     data: bytes
     reopen: Callable[[], BinaryIO]
+    as_saved: bytes | None = None  # if `data` is only what was inside
+
+    @property
+    def sha256(self) -> str:
+        return digest(self.as_saved or self.data)
+
+    def unpacked(self) -> "Contents":
+        """Without any compression, and without the mark that DOS puts at the end of a text."""
+        with blamed(self.name):
+            inside = packed.unpacked(self.data)
+        data = self.data if inside is None else inside
+        if mark := _DOS_END.search(data, max(0, len(data) - 256)):
+            data = data[: mark.start() + 1]
+        return self if data is self.data else Contents(self.name, data, lambda: io.BytesIO(data), self.data)
 
     @classmethod
     def of(cls, path: FilePath) -> "Contents":
         """A file, or for `-` standard input."""
+        if isinstance(path, InMemory):
+            return cls(path.name, path.data, lambda: io.BytesIO(path.data))
         name = os.fspath(path)
         if name == STANDARD_STREAM:
             return cls._of_stream("standard input", sys.stdin.buffer)
@@ -124,7 +154,7 @@ class Source:
 
     @classmethod
     def load(cls, path: FilePath, encoding: str | None = None) -> "Source":
-        return cls.detected(Contents.of(path), encoding)
+        return cls.detected(Contents.of(path).unpacked(), encoding)
 
     @classmethod
     def of_text(cls, text: str) -> "Source":
@@ -134,7 +164,7 @@ class Source:
     def detected(cls, contents: Contents, encoding: str | None) -> "Source":
         import chardet
 
-        name, data, reopen = contents
+        name, data, reopen, _ = contents
         if not data:
             raise _empty(name)
         encoding = (
@@ -142,10 +172,10 @@ class Source:
         )
         if encoding is None:
             problem = "this is not a text file, or it has control characters"
-            raise InputError(problem, "Save it as plain text, or name its --encoding.", name)
+            raise InputError(problem, f"Save it as plain text, or name its {option('encoding')}.", name)
         usual = encoding.lower().startswith("utf-8") or data.isascii()
         notes = () if usual else (Note("encoding", f"{os.path.basename(name)} was read as {encoding}."),)
-        source = cls(name, reopen, len(data), encoding, digest(data), notes)
+        source = cls(name, reopen, len(data), encoding, contents.sha256, notes)
         if not source.head.strip() and not source.text.strip():
             raise _empty(name)
         return source
@@ -158,7 +188,7 @@ class Source:
                 yield text
         except (UnicodeError, LookupError):
             problem = f"cannot be read as {self.encoding}"
-            raise InputError(problem, "Name the right --encoding.", self.name) from None
+            raise InputError(problem, f"Name the right {option('encoding')}.", self.name) from None
 
     @cached_property
     def head(self) -> str:

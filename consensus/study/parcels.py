@@ -2,20 +2,16 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
-from consensus.core.errors import InputError
 from consensus.formats import read
-from consensus.formats.source import Contents, FilePath
+from consensus.formats.source import Contents, FilePath, InMemory, blamed
 from consensus.profile import Profile
 
-_FILE_OPTIONS = ("candidates", "weights")
+_FILE_OPTIONS = ("candidates", "weights", "roll")
 
 
-class Parcel(NamedTuple):
-    name: str
-    data: bytes
-
+class Parcel(InMemory):
     @classmethod
     def of(cls, path: FilePath) -> "Parcel":
         return cls(*Contents.of(path)[:2])
@@ -23,33 +19,16 @@ class Parcel(NamedTuple):
 
 def packed(reading: Mapping[str, Any]) -> dict[str, Any]:
     """The options for `read` that were given, with a parcel for each that names a file."""
-    given = {key: value for key, value in reading.items() if value not in (None, ())}
-    return {key: Parcel.of(value) if key in _FILE_OPTIONS else value for key, value in given.items()}
+    given = {key: value for key, value in reading.items() if value is not None and not _is_empty(value)}
+    files = [key for key in _FILE_OPTIONS if isinstance(given.get(key), str | os.PathLike)]
+    return given | {key: Parcel.of(given[key]) for key in files if (key, given[key]) != ("weights", "none")}
+
+
+def _is_empty(value: object) -> bool:
+    return isinstance(value, tuple) and not value
 
 
 def unpacked(ballots: Parcel, reading: Mapping[str, Any]) -> Profile:
-    """The election, with notes and errors that name the files as the client does."""
-    import tempfile
-
-    names: dict[str, str] = {}
-
-    def at_home(text: str) -> str:
-        for path, name in names.items():
-            text = text.replace(path, name)
-        return text
-
-    with tempfile.TemporaryDirectory() as folder:
-        arguments = {**reading, "path": ballots}
-        for key, parcel in arguments.items():
-            if isinstance(parcel, Parcel):
-                os.mkdir(own_folder := os.path.join(folder, key))
-                arguments[key] = path = os.path.join(own_folder, os.path.basename(parcel.name))
-                names[path] = parcel.name
-                with open(path, "wb") as file:
-                    file.write(parcel.data)
-        try:
-            profile = read(**arguments)
-        except InputError as error:
-            file_name = at_home(error.file) if error.file else ballots.name
-            raise InputError(at_home(error.problem), at_home(error.remedy), file_name, error.line) from None
-    return profile.with_notes(n._replace(text=at_home(n.text)) for n in profile.notes)
+    """The election, read from memory, so that no copy of a voter's row is left on the worker."""
+    with blamed(ballots.name):
+        return read(ballots, **reading)

@@ -113,8 +113,8 @@ def test_copies_are_noted():
     [
         ("1: Ash > Oak\n", "file2: only this file has 'Oak'"),
         ("1 1\n1 1 0\n0\nAsh\nWard\n", "file2: only file1 has 'Elm'"),
-        ("Ash,Elm\nyes,no\n", "approval ballots.*--ballots"),
-        ("winner,loser\nAsh,Elm\n", "--unranked"),
+        ("Ash,Elm\nyes,no\n", "approval ballots.*ballots="),
+        ("winner,loser\nAsh,Elm\n", "unranked="),
         (DECLARED.replace("2 1", "2 2", 1), "different seats"),
     ],
 )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from consensus.core.notes import Note, counted, listed
 from consensus.formats.privacy import redacted
-from consensus.formats.table.ballots.marked import lower_is_better
+from consensus.formats.table.ballots.scores import lower_is_better
 from consensus.formats.table.header import Heading
 from consensus.formats.table.layout import DESCRIPTIONS, Layout
 from consensus.formats.table.survey import Survey

@@ -21,6 +21,7 @@ from consensus.core.options import option
 from consensus.formats.privacy import redacted
 from consensus.formats.table import words
 from consensus.formats.table.extent import check_text
+from consensus.formats.table.frames import coded
 from consensus.formats.table.header import Header, Heading, find_header
 from consensus.formats.table.sheets import BATCH, Batch, Row, Sheet
 
@@ -215,8 +216,29 @@ class Table:
         """Every row of some columns. The lines of `namesakes` are no totals, whatever they are called."""
         if self._loaded is None or not self._loaded.holds(headings) or namesakes != self._namesakes:
             self._namesakes, self._loaded = namesakes, None
-            self._loaded = self._load(headings, self._sheet.batches())
+            self._loaded = self._by_columns(headings) or self._load(headings, self._sheet.batches())
         return self._loaded.columns(headings)
+
+    def _by_columns(self, headings: Sequence[Heading]) -> Cells | None:
+        """A frame's columns, with no loop over its rows, unless some row may have to be passed over."""
+        if self._sheet.frame is None or not self._header.rows:
+            return None
+        last_line, header = self._header.rows[-1]
+        wanted = {
+            heading: coded(self._sheet.frame[:, heading.position])
+            for heading in {self.headings[0], *headings}
+        }
+        texts, codes = wanted[self.headings[0]]
+        odd = _MAY_NOT_BE_DATA | {header[self.headings[0].position].strip().lower()}
+        if np.array([text.strip().lower() in odd for text in texts])[codes[last_line - 1 :]].any():
+            return None
+        self._skipped.clear()
+        self.totals = []
+        numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+        renumbered = {h: np.array([numbers[text] for text in wanted[h][0]]) for h in headings}
+        dtype = np.min_scalar_type(len(numbers))
+        codes = np.array([renumbered[h].astype(dtype)[wanted[h][1][last_line - 1 :]] for h in headings]).T
+        return Cells(headings, codes, list(map(tidy, numbers)), np.arange(len(codes)) + last_line + 1)
 
     def _load(self, headings: Sequence[Heading], batches: Iterable[Batch]) -> Cells:
         """One pass, in which the loop over cells never leaves C."""

@@ -11,7 +11,7 @@ from consensus.formats.table import words
 from consensus.formats.table.header import Heading
 
 Form: TypeAlias = Literal["grid", "judges", "long", "ranks", "boxes", "lists", "choice", "pairs"]
-Role: TypeAlias = NamedRole | Literal["candidate", "judge", "box", "attribute", "draw"]
+Role: TypeAlias = NamedRole | Literal["candidate", "judge", "box", "attribute", "draw", "criterion"]
 # What a layout rests on, the surest first: the user's options, a named question over its columns, known
 # words in the headings, or only the shape of the cells.
 Basis: TypeAlias = Literal["options", "question", "headings", "shape"]
@@ -40,6 +40,7 @@ class Layout:
     basis: Basis = "headings"
     kind: Kind = "ranked"
     best: Best = "low"
+    by_judges: bool = False  # a heading calls the voters judges or tasks
     blanks: frozenset[str] = frozenset()  # folded texts that are gaps, besides the usual ones
     yes: frozenset[str] = frozenset()  # folded texts that approve; if there are any, no others do
     totals: frozenset[int] = frozenset()  # the lines that only sum up the others
@@ -63,12 +64,14 @@ class Layout:
     def turned_into(self, other: "Layout") -> "Layout":
         """With another's form and votes. Judges in columns have no voters or weights in the rows."""
         kept = {} if other.form == "judges" else self.ignoring([*self.votes, *other.roles]).roles
-        return dataclasses.replace(self, form=other.form, roles={**other.roles, **kept}, title=other.title)
+        return dataclasses.replace(
+            self, form=other.form, roles={**other.roles, **kept}, title=other.title, by_judges=self.by_judges
+        )
 
     def is_private(self, judge: str) -> bool:
         """Whether a judge's name may be a person's, and is no task's such as `Reading` or mere `Judge 2`."""
         if self.form == "long":
-            are_tasks = self.columns("voter")[0].text in words.TASK
+            are_tasks = all(heading.text in words.TASK for heading in self.columns("voter"))
         else:
             are_tasks = self.columns("item")[0].text in words.SYSTEM
         is_plain = any(judge in known for known in (words.NUMBERED_JUDGE, words.KNOWN, words.CLERICAL))

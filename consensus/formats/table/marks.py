@@ -7,12 +7,14 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from consensus.core.errors import InputError
 from consensus.core.names import folded
-from consensus.core.numbers import Floats
+from consensus.core.numbers import Floats, Number
 from consensus.core.options import option
 from consensus.formats.privacy import quoted
 from consensus.formats.table import words
 from consensus.formats.table.cells import Cells
+from consensus.profile.weights import parse_weight
 
 Form: TypeAlias = Literal[
     "gap", "unseen", "tick", "ordinal", "ordinals", "whole", "point", "comma", "thousands?", "word"
@@ -23,6 +25,7 @@ VOTES = NUMBERS | RANKS
 
 _TICKS = dict.fromkeys(["yes", "y", "true", "x", "✓", "✔", "approve", "checked", "selected"], 1.0)
 _TICKS |= dict.fromkeys(["no", "n", "false", "disapprove", "unchecked", "not selected"], 0.0)
+_SPACED_THOUSANDS = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))")
 _PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _CAPTIONED = re.compile(
     r"(?P<number>[-+]?[\d.,]+(?:e[-+]?\d{1,3})?) ?%?"
@@ -61,10 +64,7 @@ def mark(cell: str) -> Mark:
         number = match["number"]
         for form, pattern in _NUMERALS.items():
             if pattern.fullmatch(number):
-                digits = (
-                    number.replace(".", "").replace(",", ".") if form == "comma" else number.replace(",", "")
-                )
-                return Mark(form, float(digits), match["caption"] or "")
+                return Mark(form, float(_digits(number, form)), match["caption"] or "")
     if words.is_gap(text) or text in words.MISSING:
         return Mark("unseen" if text in words.NO_OPINION else "gap")
     if text in _TICKS:
@@ -73,6 +73,24 @@ def mark(cell: str) -> Mark:
         return Mark("ordinal", float(rank))
     ranks = [words.ordinal(label) for label in re.split("[;,]", cell)]  # a grid of checkboxes allows several
     return Mark("ordinals", min(filter(None, ranks))) if all(ranks) else Mark("word")
+
+
+def exact(cell: str) -> Number:
+    """A weight or an amount of money, however its decimals and thousands are marked.
+
+    >>> [str(exact(cell)) for cell in ("0,1", "1 234,50", "1,234,567", "2/3")]
+    ['1/10', '2469/2', '1234567', '2/3']
+    """
+    text = _SPACED_THOUSANDS.sub("", cell.strip())
+    form = next((form for form, pattern in _NUMERALS.items() if pattern.fullmatch(text)), None)
+    if form == "thousands?":
+        remedy = "Write it without a thousands separator, or with a decimal point."
+        raise InputError(f"the comma in {text} could mark thousands or decimals", remedy)
+    return parse_weight(text if form is None else _digits(text, form))
+
+
+def _digits(numeral: str, form: Form) -> str:
+    return numeral.replace(".", "").replace(",", ".") if form == "comma" else numeral.replace(",", "")
 
 
 def marks_of(cells: Cells) -> Marks:

@@ -8,8 +8,8 @@ from consensus.core.options import option
 from consensus.formats.options import Options, Parsed
 from consensus.formats.table import account
 from consensus.formats.table.ballots import abstentions, lists, pairs, ranks
-from consensus.formats.table.ballots.marked import read_marked
 from consensus.formats.table.ballots.rows import Rows
+from consensus.formats.table.ballots.scores import read_marked
 from consensus.formats.table.cells import Table
 from consensus.formats.table.challenge import challenge
 from consensus.formats.table.challenge.names import check_candidates

@@ -36,6 +36,8 @@ _JUDGES = "voter|judge|reviewer|rater|referee|juror|assessor|evaluator|annotator
 
 VOTER = Words(f"({_JUDGES}|respondent|participant|user|member|ballot|task|benchmark|dataset|query){_NAMED}")
 PERSON = Words(f"({_JUDGES}|respondent|participant|user|member(ship)?|student|employee){_NAMED}", "user name")
+JUDGE = Words(f"({_JUDGES.removeprefix('voter|')}|task|benchmark|dataset|query|system){_NAMED}")
+CRITERION = Words(f"(criterion|criteria){_NAMED}")
 TASK = Words(f"(task|benchmark|dataset|query){_NAMED}")
 NUMBERED_JUDGE = Words(rf"({_JUDGES}|j|r) (\d+|[a-z])( (score|rank|mark))?")
 ONE_JUDGE = Words(rf"({_JUDGES}) (\d+|[a-z])( \w+)?")

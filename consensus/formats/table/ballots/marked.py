@@ -1,4 +1,4 @@
-"""Ballots from marks. A grid, judges' columns and a long table all come down to `Marked`."""
+"""Who gave whom which mark. A grid, judges' columns and a long table all come down to `Marked`."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,8 +10,8 @@ from consensus.core.names import Roster
 from consensus.core.notes import Note, listed
 from consensus.core.numbers import Flags, Floats, Ints
 from consensus.core.options import option
-from consensus.formats.named import profile_of, spelled
-from consensus.formats.options import Options, numbers_in
+from consensus.formats.named import spelled
+from consensus.formats.options import Options
 from consensus.formats.privacy import quoted
 from consensus.formats.table.ballots.ranks import skips_closed, too_many_skips
 from consensus.formats.table.ballots.rows import Rows, superseded
@@ -20,8 +20,7 @@ from consensus.formats.table.header import grouped
 from consensus.formats.table.layout import Layout
 from consensus.formats.table.marks import RANKS, Form, Marks, mark, marks_of
 from consensus.formats.table.shape import skipped_ranks
-from consensus.profile import Profile, RankedProfile
-from consensus.profile.ballots import Cast
+from consensus.profile.criteria import Criteria
 from consensus.profile.weights import Weights, exact_weights
 
 _UNANSWERED = -99  # Qualtrics' code
@@ -42,6 +41,7 @@ class Marked(NamedTuple):
     forms: frozenset[Form]
     judges: Sequence[str] = ()
     notes: Sequence[Note] = ()
+    parts: Floats | None = None  # of each value, a column for each criterion
 
     @classmethod
     def in_matrix(cls, names: Sequence[str], marks: Marks, weights: Weights) -> "Marked":
@@ -55,8 +55,11 @@ class Marked(NamedTuple):
         """Where each voter's marks start, once they are sorted by voter."""
         return np.concatenate([[0], np.cumsum(np.bincount(self.voters, minlength=len(self.weights.counts)))])
 
-    def keeping(self, kept: Flags) -> "Marked":
-        return self._replace(voters=self.voters[kept], items=self.items[kept], values=self.values[kept])
+    def keeping(self, kept: Flags | Ints) -> "Marked":
+        parts = None if self.parts is None else self.parts[kept]
+        return self._replace(
+            voters=self.voters[kept], items=self.items[kept], values=self.values[kept], parts=parts
+        )
 
 
 def marked_in(rows: Rows, layout: Layout, options: Options) -> Marked:
@@ -123,17 +126,17 @@ def _judges(rows: Rows, layout: Layout, options: Options) -> Marked:
 
 
 def _long(rows: Rows, layout: Layout, options: Options) -> Marked:
-    keys = rows.cells.columns(layout.columns("voter") + layout.columns("item"))
+    if not len(rows.cells):
+        raise InputError("there are no ballots", "Check that the file is complete.")
+    keys = rows.cells.columns(layout.columns("voter") + layout.columns("item", "criterion"))
     if (missing := keys.mapped(lambda text: not text, np.bool_)).any():
         raise keys.error(missing, "the cell is empty", "Give each row its voter and its candidate.")
-    voter_column, item_column = map(keys.column, keys.headings)
-    ids: dict[str, int] = {}
-    voters = voter_column.mapped(lambda text: ids.setdefault(text.casefold(), len(ids)), np.int64)[:, 0]
+    voters, judges = np.zeros(len(keys), np.int64), [""]
+    for heading in layout.columns("voter"):
+        voters, judges = _numbered(keys.column(heading))
+    item_column = keys.columns(layout.columns("item"))
     names, numbers, notes = spelled(item_column.uses())
     items = item_column.mapped(numbers.__getitem__, np.int64)[:, 0]
-    _check_once(item_column, voters * len(names) + items)
-    first_rows = np.unique(voters, return_index=True)[1]
-    judges = [keys.texts[code] for code in voter_column.codes[first_rows, 0].tolist()]
 
     if layout.column("value") is not None:
         values, forms = _marks(rows.cells.columns(layout.columns("value")), layout)
@@ -145,9 +148,45 @@ def _long(rows: Rows, layout: Layout, options: Options) -> Marked:
             f"Otherwise name their column, with {option('columns', 'value=HEADING')}."
         )
         raise InputError("the rows give no rank or score", remedy)
-    weights = _voters_weights(rows, voters, first_rows)
-    marked = Marked(names, voters, items, values[:, 0], weights, forms, judges, notes)
+    marked = Marked(names, voters, items, values[:, 0], _voters_weights(rows, voters), forms, judges, notes)
+    if options.criteria is not None and layout.column("criterion") is not None:
+        marked = _by_criterion(marked, keys.columns(layout.columns("item", "criterion")), options.criteria)
+    else:
+        _check_once(item_column, voters * len(names) + items)
+        marked = marked._replace(parts=None if options.criteria is None else values)
+    if options.criteria is not None and marked.parts is not None:
+        marked = marked._replace(values=options.criteria.combined(marked.parts))
     return marked.keeping(~np.isnan(marked.values))
+
+
+def _numbered(column: Cells) -> tuple[Ints, list[str]]:
+    """Each row's number among the texts that differ in more than case, and those texts."""
+    numbers: dict[str, int] = {}
+    texts: list[str] = []
+
+    def number(text: str) -> int:
+        if numbers.setdefault(text.casefold(), len(texts)) == len(texts):
+            texts.append(text)
+        return numbers[text.casefold()]
+
+    return column.mapped(number, np.int64)[:, 0], texts
+
+
+def _by_criterion(marked: Marked, keys: Cells, criteria: Criteria) -> Marked:
+    """A row for each voter, candidate and criterion becomes one with a column for each criterion."""
+    item_column, naming = map(keys.column, keys.headings)
+    numbers, known = _numbered(naming)
+    pairs = marked.voters * len(marked.names) + marked.items
+    _check_once(item_column, pairs * len(known) + numbers)
+    _, first_rows, reviews = np.unique(pairs, return_index=True, return_inverse=True)
+    wanted = Roster(known, "criterion").numbers(criteria.names)
+    parts = np.full((len(first_rows), len(wanted)), np.nan)
+    for column, number in enumerate(wanted):
+        parts[reviews[numbers == number], column] = marked.values[numbers == number]
+    notes = list(marked.notes)
+    if others := [name for number, name in enumerate(known) if number not in wanted]:
+        notes.append(Note("other-criteria", f"Criteria that do not count: {listed(others)}."))
+    return marked.keeping(first_rows)._replace(parts=parts, notes=notes)
 
 
 def _check_once(items: Cells, pairs: Ints) -> None:
@@ -159,49 +198,11 @@ def _check_once(items: Cells, pairs: Ints) -> None:
         raise InputError(f"the voter also has {name} on line {line}", remedy, line=int(items.lines[row]))
 
 
-def _voters_weights(rows: Rows, voters: Ints, first_rows: Ints) -> Weights:
+def _voters_weights(rows: Rows, voters: Ints) -> Weights:
+    first_rows = np.zeros(int(voters.max(initial=0)) + 1, np.int64)
+    first_rows[voters[::-1]] = np.arange(len(voters))[::-1]
     counts, lines = rows.weights.counts[first_rows], rows.cells.lines
     for row in np.flatnonzero(counts[voters] != rows.weights.counts)[:1]:
         problem = f"the voter has another weight on line {lines[first_rows[voters[row]]]}"
         raise InputError(problem, "Give all of a voter's rows one weight.", line=int(lines[row]))
     return Weights(counts, rows.weights.scale)
-
-
-def read_marked(marked: Marked, rows: Rows, layout: Layout, options: Options) -> Profile:
-    if layout.kind == "approval":
-        marked = marked.keeping(marked.values == 1)
-        cast = Cast(marked.starts, marked.items[np.argsort(marked.voters, kind="stable")])
-        profile = profile_of("approval", marked.names, cast, marked.weights, are_stakes=rows.are_stakes)
-    else:
-        profile = _rankings(marked, rows, layout, options)
-    attributes = {h.text: rows.cells.column(h).as_texts() for h in layout.columns("attribute")}
-    if attributes:
-        note = Note("attributes", f"Read as attributes, not judges: {listed(list(attributes))}.")
-        profile = profile.with_attributes(attributes).noting(note)
-    return profile.noting(*marked.notes)
-
-
-def _rankings(marked: Marked, rows: Rows, layout: Layout, options: Options) -> Profile:
-    """Only the order within each voter's marks counts."""
-    signs = np.full(len(marked.weights.counts), 1.0 if layout.best == "low" else -1.0)
-    signs[lower_is_better(marked, layout, options)] = 1.0
-    keys = marked.values * signs[marked.voters]
-    distinct = np.unique(keys)
-    levels = marked.voters * len(distinct) + np.searchsorted(distinct, keys)
-    order = np.argsort(levels)
-    cast = Cast(marked.starts, marked.items[order], levels[order])
-    profile = profile_of("ranked", marked.names, cast, marked.weights, are_stakes=rows.are_stakes)
-    is_sheet = layout.best == "high" or layout.form == "judges" or "unseen" in marked.forms
-    return RankedProfile.required(profile, "a table").with_unranked("ignore" if is_sheet else "last")
-
-
-def lower_is_better(marked: Marked, layout: Layout, options: Options) -> list[int]:
-    """The voters whose low scores win. `#3` is the third column, or a long table's third voter."""
-    if not options.lower_is_better:
-        return []
-    if layout.form == "grid":
-        remedy = f"If the voters are the columns, add {option('voters', 'columns')}."
-        raise InputError(f"{option('lower_is_better')} names a judge, and here each row is a voter", remedy)
-    places = [heading.position for heading in layout.columns("judge")] or range(len(marked.judges))
-    roster = Roster([*marked.judges, *(f"#{place + 1}" for place in places)], "judge or task")
-    return sorted({number % len(marked.judges) for number in numbers_in(options.lower_is_better, roster)})

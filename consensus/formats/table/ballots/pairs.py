@@ -5,7 +5,6 @@ import re
 import numpy as np
 
 from consensus.core.numbers import Flags, Ints
-from consensus.formats.named import profile_of
 from consensus.formats.options import Options
 from consensus.formats.table import words
 from consensus.formats.table.ballots.ranks import named_in
@@ -14,8 +13,10 @@ from consensus.formats.table.cells import Cells
 from consensus.formats.table.header import Heading
 from consensus.formats.table.layout import Layout
 from consensus.formats.table.marks import mark
-from consensus.profile import Profile, RankedProfile
+from consensus.profile import Profile
 from consensus.profile.ballots import Cast
+from consensus.profile.sheet import Battles
+from consensus.profile.weights import Weights
 
 _LEFT, _RIGHT, _DRAW, _UNKNOWN = range(4)
 _A_DRAW = re.compile(r"(?:tie|tied|draw|drawn|both[ _]?(?:bad|good))(?:[\W_].*)?|1/2-1/2")
@@ -58,10 +59,22 @@ def read_pairs(rows: Rows, layout: Layout, options: Options) -> Profile:
     elif (tie := cells.mapped(lambda text: text.casefold() in ("tie", "draw"), np.bool_)).any():
         remedy = "Name both candidates, and mark the draw in a column headed 'draw'."
         raise cells.error(tie, "a draw stands in place of a name", remedy)
+    weights = rows.weights
+    if not rows.are_stakes and weights.scale == 1 and 2 * len(names) ** 2 < len(players):
+        players, drawn, weights = _tallied(players, drawn, weights, len(names))
     tiers = np.column_stack([np.zeros_like(drawn), ~drawn]).view(np.uint8).ravel()
     cast = Cast(np.arange(0, players.size + 1, 2), players.ravel(), tiers)
-    profile = profile_of("ranked", names, cast, rows.weights, are_stakes=rows.are_stakes)
-    return RankedProfile.required(profile, "a table").with_unranked("ignore").noting(*notes)
+    return Battles.from_cast(names, cast, weights, are_stakes=rows.are_stakes).noting(*notes)
+
+
+def _tallied(players: Ints, drawn: Flags, weights: Weights, size: int) -> tuple[Ints, Flags, Weights]:
+    """Each possible game once, which is far fewer than the rows of a long record."""
+    counts = np.zeros((size, size, 2), weights.counts.dtype)
+    np.add.at(
+        counts.ravel(), (players[:, 0].astype(np.int64) * size + players[:, 1]) * 2 + drawn, weights.counts
+    )
+    first, second, draw = np.nonzero(counts)
+    return np.column_stack([first, second]), draw > 0, Weights(counts[first, second, draw])
 
 
 def _draws(column: Cells) -> Flags:

@@ -1,7 +1,6 @@
 """Which rows of a table count, and what each weighs."""
 
 import itertools
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,16 +17,15 @@ from consensus.formats.table import roll, words
 from consensus.formats.table.cells import Cells, Table
 from consensus.formats.table.header import Heading
 from consensus.formats.table.layout import Layout
+from consensus.formats.table.marks import exact
 from consensus.profile.provenance import Turnout
-from consensus.profile.weights import Weights, exact_weights, over_one_scale, parse_weight
+from consensus.profile.weights import Weights, exact_weights, over_one_scale
 
 NO_ID = -1
 
 _PREVIEWS = ("survey preview", "survey test", "preview", "test")
 _PREVIEW_CODES = ("1", "2")  # under Response Type, where choices are exported as numbers
 _UNFINISHED = ("", "0", "false", "no")
-_DECIMAL_COMMA = re.compile(r"\d+,\d+")
-_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
 class Rows(NamedTuple):
@@ -109,7 +107,7 @@ def _entitled(cells: Cells, layout: Layout, options: Options) -> tuple[Cells, Tu
         cells = cells.rows(~strangers)
     if options.repeats in ("first", "last"):
         keys = voter_ids(cells.column(voter))
-        for item in layout.columns("item"):
+        for item in layout.columns("item", "criterion"):
             items = voter_ids(cells.column(item))
             keys = keys * (items.max(initial=0) + 2) + items + 1
         cells = cells.rows(~superseded(keys, options.repeats))
@@ -154,10 +152,7 @@ def _weights(column: Cells) -> Weights:
     values: list[Number] = []
 
     def number(text: str) -> int:
-        if _THOUSANDS_OR_DECIMALS.fullmatch(text):
-            remedy = "Write it without a thousands separator, or with a decimal point."
-            raise InputError(f"the comma in the weight {text} could mark thousands or decimals", remedy)
-        values.append(parse_weight(text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text))
+        values.append(exact(text))
         return len(values) - 1
 
     rows = column.mapped(number, np.int64)[:, 0]

@@ -17,6 +17,7 @@ _CHECKS: tuple[Check, ...] = (
     strays.among_judges,
     strays.among_ranks,
     forms.two_contests,
+    forms.criteria,
     strays.lost_candidates,
     strays.lost_marks,
     strays.lost_ranks,

@@ -12,7 +12,8 @@ from consensus.core.options import option
 from consensus.formats.options import Best
 from consensus.formats.privacy import quoted
 from consensus.formats.table import words
-from consensus.formats.table.ballots.marked import Marked, lower_is_better
+from consensus.formats.table.ballots.marked import Marked
+from consensus.formats.table.ballots.scores import lower_is_better
 from consensus.formats.table.challenge.doubt import Doubt, Settled
 from consensus.formats.table.layout import MARKED, Layout
 from consensus.formats.table.marks import NUMBERS, RANKS, mark
@@ -39,7 +40,12 @@ def zeros(survey: Survey, layout: Layout) -> Doubt | None:
     ):
         return None
     marked = survey.marked(layout)
-    if "tick" in marked.forms or marked.values.all() or (marked.values.max() < 2 and not survey.options.best):
+    if (
+        marked.parts is not None
+        or "tick" in marked.forms
+        or marked.values.all()
+        or (marked.values.max() < 2 and not survey.options.best)
+    ):
         return None
     ranked = marked.keeping(marked.values != 0)
     if _count_from_one(marked._replace(values=marked.values + 1)) or not _look_like_ranks(ranked):
@@ -108,6 +114,8 @@ def _stated(survey: Survey, layout: Layout, marked: Marked) -> tuple[Best, str] 
     """What the cells, the question or the heading say, if they agree."""
     if marked.forms & RANKS:
         return "low", "the cells are labelled as ranks"
+    if survey.options.criteria is not None:
+        return "high", "they are scores for criteria"
     title = _title(layout)
     by_cells = set(_by_captions(_captions(survey, layout), marked))
     by_question = set(_by_wording(f"{title} {survey.table.title}".casefold()))

@@ -126,6 +126,18 @@ def _may_name_candidates(survey: Survey, column: Column) -> bool:
     return not column.heading.is_bookkeeping or not text or text in words.NAME or is_id
 
 
+def criteria(survey: Survey, layout: Layout) -> Doubt | None:
+    """A long table may have a row for each criterion, and only the user knows what each weighs."""
+    naming = [column for column in survey.headed(words.CRITERION) if len(column.uses) > 1]
+    if layout.form != "long" or layout.column("criterion") or not naming:
+        return None
+    names = list(dict.fromkeys(filter(None, naming[0].texts)))
+    problem = f"{shown([naming[0].heading])} gives several criteria"
+    return Doubt(
+        problem, "Say which count, each with any weight: merit=2.", None, {"criteria": ",".join(names)}
+    )
+
+
 def two_contests(survey: Survey, layout: Layout) -> Doubt | None:
     """Two runs of columns that each count 1, 2, 3 would be merged into one contest with ties."""
     if layout.form != "grid" or layout.basis != "headings" or len(layout.votes) > _MOST_SPLIT:

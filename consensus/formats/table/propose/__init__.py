@@ -64,6 +64,8 @@ def _tiers(survey: Survey) -> Iterator[list[Layout]]:
 
 def _finders(survey: Survey) -> list[list[Finder]]:
     """Options outweigh headings that name a layout, and those outweigh cells that look like one."""
+    if survey.options.criteria is not None:
+        return [[marked.by_criteria]]
     if survey.given("rank", "list"):
         return [[named.given]]
     if survey.given("left", "right", "winner", "loser"):
@@ -94,6 +96,7 @@ def completed(survey: Survey, layout: Layout) -> Layout:
     says_approval = layout.form in MARKED and layout.title in words.APPROVAL and options.best is None
     kind = options.kind or ("approval" if says_approval else "ranked")
     layout = dataclasses.replace(layout, kind=kind, blanks=survey.blanks, yes=survey.yes or layout.yes)
+    layout = dataclasses.replace(layout, by_judges=any(c.heading.text in words.JUDGE for c in survey.columns))
     if layout.form == "judges":
         if survey.given("voter", "weight"):
             problem = "the judges are columns, so no column can name or weigh them"

@@ -124,6 +124,7 @@ def judges_of(survey: Survey, items: Column, basis: Basis = "headings") -> Itera
     others = [c for c in survey.unknown if c is not items and c.heading.text not in words.ITEM]
     takes_ticks = survey.options.kind == "approval" or bool(survey.yes)
     scored = [c for c in others if c.has_votes or (takes_ticks and _has_ticks(survey, c))]
+    scored += [column for column in others if column.heading.text in words.ONE_JUDGE and column.forms]
     scored = [column for column in scored if column.heading.text not in words.PERSONAL]
     chosen = survey.only + survey.given("value")
     # A column that the user calls a judge is one, even if it is headed `Time`.
@@ -138,6 +139,32 @@ def judges_of(survey: Survey, items: Column, basis: Basis = "headings") -> Itera
     worded = [c for c in worded if not any(map(PRIVATE.search, [c.heading.text, *c.uses]))]
     layout = Layout("judges", {items.heading: "item"}, items.heading.text, "options" if chosen else basis)
     yield layout.giving("judge", headings).giving("attribute", headings_of(worded))
+
+
+def by_criteria(survey: Survey) -> Iterator[Layout]:
+    """The criteria are columns, or the values of one. With no column of judges, each row is a candidate."""
+    items = survey.given("item") or survey.headed(words.ITEM) or survey.headed(words.NAME)
+    items = items or [column for column in survey.free if column.is_worded and column.is_distinct]
+    if not items:
+        raise InputError(
+            "no column has the candidates", f"Name it, with {option('columns', 'item=HEADING')}."
+        )
+    item = min(items, key=lambda column: column.heading.is_id)
+    voters = survey.given("voter") or sorted(survey.headed(words.VOTER), key=lambda c: not c.heading.is_id)
+    layout = Layout("long", {}, basis="options").giving("voter", headings_of(voters[:1]))
+    layout = layout.giving("item", [item.heading])
+    naming = survey.headed(words.CRITERION)
+    if not naming:
+        assert survey.options.criteria is not None
+        yield layout.giving("value", [survey.table.find([name])[0] for name in survey.options.criteria.names])
+        return
+    values = survey.given("value") or survey.headed(words.SCORE)
+    values = values or [column for column in survey.unused(layout) if column.is_numeric]
+    if len(values) != 1:
+        raise InputError(
+            "it is not clear which column is the score", f"Say {option('columns', 'value=HEADING')}."
+        )
+    yield layout.giving("criterion", [naming[0].heading]).giving("value", [values[0].heading])
 
 
 def long(survey: Survey) -> Iterator[Layout]:

@@ -1,13 +1,15 @@
 """Columns by name, from a file or from arrays and frames, whose numbers never pass through text."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from consensus.core.errors import InputError
-from consensus.core.names import folded, tidy
+from consensus.core.names import Roster, folded, tidy
 from consensus.core.notes import Note, counted
 from consensus.core.numbers import Floats, Ints
 from consensus.core.partition import compact, numbered
@@ -19,25 +21,52 @@ from consensus.formats.table.marks import NUMBERS, mark, marks_of
 from consensus.formats.table.sheets import Sheet, as_frame, cell_text, opened
 
 _SAMPLE = 200  # cells, by which to tell numbers from words
+_GRADES = ("average", "mean")
 
 
 class Columns:
-    """A subclass gives `names`, `size` and `_cells`. Rows of a file have `lines`."""
+    """A subclass gives `names`, `size` and `_cells`. Rows of text or of a workbook have `lines`."""
 
     names: list[str]
-    size: int
     file: str | None = None
-    lines: Ints | None = None
     sha256: str | None = None
-    notes: tuple[Note, ...] = ()
 
     @staticmethod
-    def of(given: Any, sheet: str | None, encoding: str | None, delimiter: str | None) -> "Columns":
+    def of(
+        given: Any, sheet: str | None = None, encoding: str | None = None, delimiter: str | None = None
+    ) -> "Columns":
         if isinstance(given, str | os.PathLike):
             source = opened(given, encoding, sheet)
             with blamed(source.name):
                 return _File(Sheet.of(source, delimiter))
-        return _Arrays(given if isinstance(given, Mapping) else _arrays_of(given))
+        return _Arrays(given if isinstance(given, Mapping) else _series_of(given))
+
+    @property
+    def size(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def lines(self) -> Ints | None:
+        return None
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return ()
+
+    def find(self, typed: str) -> str:
+        """The column that is meant by a heading, in any letter case, or by a number such as `#3`."""
+        roster = Roster(self.names, "column")
+        by_number = {f"#{number}": name for number, name in enumerate(self.names, 1)}
+        if roster.find(typed) is None and typed in by_number:
+            return by_number[typed]
+        return self.names[roster.number(typed)]
+
+    def keep(self, names: Iterable[str]) -> None:
+        """Say, before any cell is read, that no other column will be. A file then loads only these."""
+
+    def is_numeric(self, name: str) -> bool:
+        """Whether the column is typed as numbers, as no text file's is."""
+        return False
 
     def texts(self, name: str) -> tuple[list[str], Ints]:
         """The distinct texts, and which of them each row has."""
@@ -51,6 +80,8 @@ class Columns:
 
     def holds_numbers(self, name: str) -> bool:
         """Mostly, so that a stray word does not turn marks into groups."""
+        if self.is_numeric(name):
+            return True
         forms = [mark(text).form for text in self.sample(name)]
         return 2 * sum(form in NUMBERS for form in forms) > len(forms) - forms.count("gap")
 
@@ -87,58 +118,128 @@ class Columns:
 
 class _File(Columns):
     def __init__(self, sheet: Sheet) -> None:
-        table = Table(sheet)
-        self._all = table.cells(table.headings)
-        self.names = _distinct([heading.text for heading in table.headings], table.line)
-        self.size, self.lines, self.sha256 = len(self._all), self._all.lines, sheet.sha256
-        self.file, self.notes = sheet.name, (*sheet.notes, *table.notes)
+        self._table, self._sheet = Table(sheet), sheet
+        self.names = _distinct([heading.text for heading in self._table.headings], self._table.line)
+        self.file, self.sha256 = sheet.name, sheet.sha256
+        self._headings = dict(zip(self.names, self._table.headings, strict=True))
+        self._kept = self.names
+
+    @property
+    def size(self) -> int:
+        return len(self._loaded)
+
+    @property
+    def lines(self) -> Ints:
+        return self._loaded.lines
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return (*self._sheet.notes, *(self._table.notes if self.size else ()))
+
+    def keep(self, names: Iterable[str]) -> None:
+        self._kept = list(dict.fromkeys(names)) or self.names[:1]
+
+    @cached_property
+    def _loaded(self) -> Cells:
+        """Rows that start with `Average` are no totals if there are several: it is then a group's name."""
+        headings = [self._headings[name] for name in self._kept]
+        with blamed(self.file):
+            cells = self._table.cells(headings)
+            grades = {line for line, row in self._table.totals if folded(row[0]) in _GRADES}
+            return self._table.cells(headings, grades) if len(grades) > 1 else cells
 
     def _cells(self, name: str) -> Cells:
-        return self._all.column(self._all.headings[self.names.index(name)])
+        return self._loaded.column(self._headings[name])
 
 
 class _Arrays(Columns):
-    def __init__(self, arrays: Mapping[Any, Any]) -> None:
-        self.names = _distinct(list(map(tidy, arrays)))
+    """A column is an array, a list or a frame's series. It is converted only when it is asked for."""
+
+    def __init__(self, arrays: Mapping[Any, Any], file: str | None = None, sha256: str | None = None) -> None:
+        self.names, self.file, self.sha256 = _distinct(list(map(tidy, arrays))), file, sha256
         # numpy would turn a list that holds a word into words, and its NaN into "nan".
         typed = (a if hasattr(a, "__array__") else np.array(a, object) for a in arrays.values())
-        self._arrays = dict(zip(self.names, map(np.asarray, typed), strict=True))
-        if not self._arrays or any(array.ndim != 1 for array in self._arrays.values()):
-            raise InputError("these are not columns", "Give a path, a frame, or a value for each candidate.")
-        self.size, self._read = len(self._arrays[self.names[0]]), dict[str, Cells]()
-        for name, array in self._arrays.items():
+        self._given = dict(zip(self.names, typed, strict=True))
+        if not self._given or any(len(np.shape(array)) != 1 for array in self._given.values()):
+            raise InputError("these are not columns", "Give a path, a frame, or a value for each row.")
+        self._read = dict[str, tuple[list[str], Ints]]()
+        for name, array in self._given.items():
             if len(array) != self.size:
                 problem = (
                     f"'{name}' has {counted(len(array), 'value')}, and '{self.names[0]}' has {self.size:,}"
                 )
-                raise InputError(problem, "Give one for each candidate.")
+                raise InputError(problem, "Give one for each row.")
 
-    def holds_numbers(self, name: str) -> bool:
-        return self._arrays[name].dtype.kind in "iuf" or super().holds_numbers(name)
+    @property
+    def size(self) -> int:
+        return len(self._given[self.names[0]])
+
+    def is_numeric(self, name: str) -> bool:
+        given = self._given[name]
+        if (series := _as_series(given)) is not None:
+            return bool(series.dtype.is_integer() or series.dtype.is_float())
+        return np.asarray(given).dtype.kind in "iuf"
+
+    def texts(self, name: str) -> tuple[list[str], Ints]:
+        if name not in self._read:
+            values, codes = _distinct_values(self._given[name])
+            texts = [tidy(value if isinstance(value, str) else cell_text(value)) for value in values]
+            self._read[name] = texts, codes
+        return self._read[name]
 
     def _cells(self, name: str) -> Cells:
-        if name not in self._read:
-            array = self._arrays[name]
-            if array.dtype.kind in "biuf":
-                values, codes = compact(array)
-                texts = list(map(cell_text, values.tolist()))
-            else:
-                texts, codes = numbered([v if isinstance(v, str) else cell_text(v) for v in array.tolist()])
-            no_lines = np.zeros(self.size, np.uint8)
-            self._read[name] = Cells(
-                [Heading(0, name, name)], codes[:, None], list(map(tidy, texts)), no_lines
-            )
-        return self._read[name]
+        texts, codes = self.texts(name)
+        return Cells([Heading(0, name, name)], codes[:, None], texts, np.zeros(self.size, np.uint8))
 
     def _numbers(self, name: str) -> Floats:
         try:
-            return self._arrays[name].astype(np.float64)
+            return _as_array(self._given[name]).astype(np.float64)
         except (TypeError, ValueError):
             return super()._numbers(name)
 
 
-def _arrays_of(native: Any) -> dict[Any, Any]:
-    return {column.name: column.to_numpy() for column in as_frame(native).iter_columns()}
+def _series_of(native: Any) -> dict[Any, Any]:
+    return {column.name: column.to_native() for column in as_frame(native).iter_columns()}
+
+
+def _as_series(given: Any) -> Any:
+    """A narwhals series, if this is a frame's."""
+    if isinstance(given, np.ndarray):
+        return None
+    import narwhals
+
+    series = narwhals.from_native(given, series_only=True, pass_through=True)
+    return series if isinstance(series, narwhals.Series) else None
+
+
+def _as_array(given: Any) -> NDArray[Any]:
+    series = _as_series(given)
+    return np.asarray(given if series is None else series.to_numpy())
+
+
+def _distinct_values(given: Any) -> tuple[list[Any], Ints]:
+    """The values, and which each row has. Numbers rise, and the rest are in the order of the rows."""
+    series = _as_series(given)
+    if series is not None and str(series.dtype).startswith(("String", "Categorical", "Enum")):
+        return _numbered_natively(series)
+    array = _as_array(given)
+    if array.dtype.kind not in "biuf" or not len(array):
+        return numbered([value if isinstance(value, str) else cell_text(value) for value in array.tolist()])
+    values, codes = compact(array.view(np.int8) if array.dtype.kind == "b" else array)
+    return values.astype(array.dtype).tolist(), codes
+
+
+def _numbered_natively(series: Any) -> tuple[list[Any], Ints]:
+    """A frame's own library numbers its texts ten times as fast as Python can."""
+    if series.implementation.is_pandas_like():
+        codes, values = series.to_native().factorize(use_na_sentinel=False)
+        return list(values), np.asarray(codes, np.int64)
+    import narwhals
+
+    texts = series.cast(narwhals.String).fill_null("")
+    values = texts.unique(maintain_order=True).to_list()
+    codes = texts.replace_strict(values, list(range(len(values))), return_dtype=narwhals.Int64)
+    return values, codes.to_numpy()
 
 
 def _distinct(headings: list[str], line: int | None = None) -> list[str]:

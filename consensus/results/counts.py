@@ -1,5 +1,6 @@
 """People counted by decision and outcome, and the exact rates and gaps that follow. All audits share them."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -124,3 +125,10 @@ class GroupCounts:
     @property
     def four_fifths(self) -> bool | None:
         return None if self.impact_ratio is None else self.impact_ratio >= FOUR_FIFTHS
+
+
+def plain(value: Number | float | None) -> int | float | None:
+    """A figure for JSON: whole if it is so, and None if it is missing or infinite."""
+    if value is None or value == math.inf:
+        return None
+    return int(value) if value == int(value) else float(value)

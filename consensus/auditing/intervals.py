@@ -1,0 +1,109 @@
+"""95% intervals for rates, gaps and ratios. Each group's four counts are drawn again, never its rows.
+
+In a draw, the two most different groups are further apart than in truth, since chance picks them. An interval
+of that distance would never reach zero, and would accuse a fair process. So it gives only the end that is far
+from parity. The other end comes from the draws of the two groups that differ most in the real counts.
+"""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from consensus.core.errors import InputError
+from consensus.core.numbers import Floats
+from consensus.core.options import option
+from consensus.results.counts import GAPS, GroupCounts, quotients
+from consensus.results.decisions import Interval
+
+MOST_DRAWS = 10_000_000  # groups × samples, which take 100 bytes each
+_TAIL = 0.025
+
+
+class Intervals(NamedTuple):
+    """A measure that has no value has no interval."""
+
+    groups: dict[str, dict[str, Interval]]
+    table: dict[str, Interval]
+
+
+def intervals(counts: GroupCounts, samples: int, rng: np.random.Generator) -> Intervals:
+    """Each count has ½ added, so that 0 of 3 is not certain."""
+    found = Intervals({group: {} for group in counts.groups}, {})
+    if not (samples and counts.groups):
+        return found
+    parts = quotients(*_drawn(counts, samples, rng))
+    row_of = {group: row for row, group in enumerate(counts.groups)}
+
+    def record(measure: str, estimates: Mapping[str, Fraction], lower: Floats, upper: Floats) -> None:
+        for group, interval in zip(estimates, around(list(estimates.values()), lower, upper), strict=True):
+            found.groups[group][measure] = interval
+
+    distances = {}
+    with np.errstate(divide="ignore", invalid="ignore"):  # a draw of 0/0 is NaN, and is passed over
+        for rate, (part, whole) in parts.items():
+            if estimates := counts.known(rate):
+                values = (part / whole)[[row_of[group] for group in estimates]]
+                record(rate, estimates, values, values)
+                distances[rate] = _distances(values, *_extremes(estimates))
+        if ratios := counts.impact_ratios:
+            selected, size = (each[[row_of[group] for group in ratios]] for each in parts["selection_rate"])
+            rates = (size - selected if counts.harmful else selected) / size
+            lowest, highest = _extremes(ratios)
+            to_any, to_highest = rates / rates.max(axis=0), np.fmin(rates / rates[highest], 1)
+            record("impact_ratio", ratios, to_any, to_highest)
+            if counts.impact_ratio is not None:
+                least = np.fmin.reduce(to_any, keepdims=True), to_highest[[lowest]]
+                (found.table["impact_ratio"],) = around([counts.impact_ratio], *least)
+    for gap, estimate in counts.gaps.items():
+        if estimate is not None:
+            near, far = np.fmax.reduce([distances[rate] for rate in GAPS[gap]])
+            (found.table[gap],) = around([estimate], near[None], far[None])
+    return found
+
+
+def around(estimates: list[Fraction] | list[float], lower: Floats, upper: Floats) -> list[Interval]:
+    """From a row of draws for each estimate: from the low tail of `lower` to the high tail of `upper`.
+
+    Each interval is widened to hold its estimate.
+    """
+    points, ends = np.array(estimates, np.float64), _tails(lower)
+    if upper is not lower:
+        ends[:, 1] = _tails(upper)[:, 1]
+    return list(map(Interval, np.fmin(ends[:, 0], points).tolist(), np.fmax(ends[:, 1], points).tolist()))
+
+
+def _tails(draws: Floats) -> Floats:
+    """The ends of the middle 95% of each row, without its NaNs."""
+    ordered = np.sort(draws, axis=1)  # NaN goes last
+    last = np.maximum(np.count_nonzero(~np.isnan(ordered), axis=1) - 1, 0)
+    skipped = (_TAIL * last).astype(np.int64)
+    return np.take_along_axis(ordered, np.stack([skipped, last - skipped], axis=1), axis=1)
+
+
+def _drawn(counts: GroupCounts, samples: int, rng: np.random.Generator) -> Floats:
+    """Counts × groups × samples. A group of under one person is drawn as one."""
+    if len(counts.groups) * samples > MOST_DRAWS:
+        raise InputError(
+            f"{len(counts.groups):,} groups are too many for {samples:,} draws",
+            f"Give {option('samples', MOST_DRAWS // len(counts.groups))}, or protect fewer attributes.",
+        )
+    draws = np.empty((4, len(counts.groups), samples))
+    for row, four in enumerate(np.array(list(counts.groups.values()), np.float64)):
+        size = four.sum()
+        draws[:, row] = rng.multinomial(max(1, round(size)), (four + 0.5) / (size + 2), samples).T
+    return draws
+
+
+def _extremes(estimates: Mapping[str, Fraction]) -> tuple[int, int]:
+    """The positions of the lowest and the highest, which differ even if all are equal."""
+    order = np.argsort(np.array(list(estimates.values()), np.float64), kind="stable")
+    return int(order[0]), int(order[-1])
+
+
+def _distances(values: Floats, lowest: int, highest: int) -> Floats:
+    """In each draw: how far the `highest` group is above the `lowest`, and the range of all the groups."""
+    compared = np.count_nonzero(~np.isnan(values), axis=0) > 1
+    ranges = np.where(compared, np.fmax.reduce(values) - np.fmin.reduce(values), np.nan)
+    return np.stack([np.maximum(values[highest] - values[lowest], 0), ranges])

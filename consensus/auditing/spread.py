@@ -1,0 +1,58 @@
+"""How some people are spread over the scores."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from consensus.core.numbers import Flags, Floats, Ints
+
+
+class Spread(NamedTuple):
+    """Distinct scores, rising, with the people at each and how many of them had the outcome yes."""
+
+    scores: Floats
+    people: Floats
+    positives: Floats
+
+    @classmethod
+    def of(cls, scores: Floats, people: Floats, positives: Floats | Flags) -> "Spread":
+        """From rows in any order, whose scores may repeat."""
+        order = np.argsort(scores)
+        rows = cls(scores[order], people[order], positives[order].astype(np.float64, copy=False))
+        starts = run_starts(rows.scores)
+        if len(starts) == len(scores):
+            return rows
+        return cls(rows.scores[starts], *(np.add.reduceat(column, starts) for column in rows[1:]))
+
+    @classmethod
+    def pooled(cls, spreads: Sequence["Spread"]) -> "Spread":
+        if len(spreads) == 1:
+            return spreads[0]
+        return cls.of(*map(np.concatenate, zip(*spreads, strict=True)))
+
+    def binned(self, bins: Floats) -> "Spread":
+        """With the scores of each bin merged at their mean. `bins` numbers each score's, and never falls."""
+        starts = run_starts(bins)
+        if len(starts) == len(bins):
+            return self
+        people = np.add.reduceat(self.people, starts)
+        means = np.add.reduceat(self.people * self.scores, starts) / people
+        return Spread(means, people, np.add.reduceat(self.positives, starts))
+
+    def mean(self, weights: Floats) -> float | None:
+        """The mean score with so many at each, if there is anyone."""
+        total = float(weights.sum())
+        return float((weights * self.scores).sum()) / total if total > 0 else None
+
+    def tenths(self) -> Floats:
+        """The mean scores of ten bins of equal mass, lowest first. A person may be split between two."""
+        mass = np.append(0, np.cumsum(self.people))
+        total = np.append(0, np.cumsum(self.people * self.scores))
+        means: Floats = np.diff(np.interp(np.linspace(0, mass[-1], 11), mass, total)) / (mass[-1] / 10)
+        return means
+
+
+def run_starts(values: Floats) -> Ints:
+    """Where each run of equal values begins."""
+    return np.flatnonzero(np.append(True, values[1:] != values[:-1]))

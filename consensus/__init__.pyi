@@ -47,8 +47,11 @@ from .results import (
     Verdict as Verdict,
     Witness as Witness,
 )
+from .results.decisions import AuditSeries as AuditSeries, DecisionAudit as DecisionAudit
 from .results.lots import Lot as Lot
+from .results.recommenders import RecommenderAudit as RecommenderAudit
 from .results.shortlist import Shortlist as Shortlist, ShortlistAudit as ShortlistAudit
+from .run.audits import audit as audit
 from .run.committees import check_committee as check_committee, elect as elect
 from .run.fair import (
     fair_borda as fair_borda,

@@ -7,7 +7,18 @@ import click
 
 from consensus.core.version import __version__
 
-_COMMANDS = ["rank", "elect", "shortlist", "check", "compare", "info", "convert", "generate", "rules"]
+_COMMANDS = [
+    "rank",
+    "elect",
+    "shortlist",
+    "check",
+    "audit",
+    "compare",
+    "info",
+    "convert",
+    "generate",
+    "rules",
+]
 
 
 class _LazyGroup(click.Group):
@@ -35,6 +46,7 @@ def main() -> None:
       consensus elect budget.pb -k 20 --axiom jr,pjr,ejr
       consensus check votes.cat --committee Ash,Elm --axiom ejr
       consensus shortlist applicants.csv --score total -k 20 --protect gender
+      consensus audit applicants.csv --selected hired --protect sex --protect race
       consensus compare wards/ --rule stv,meek --out rows.csv
       consensus info responses.xlsx
       consensus convert responses.xlsx ballots.toi

@@ -1,5 +1,6 @@
 """The groups that attributes form, and how a ranking treats them."""
 
+import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,21 +10,31 @@ import numpy as np
 
 from consensus.core.errors import InputError
 from consensus.core.names import Roster, many
-from consensus.core.notes import Note, listed
-from consensus.core.numbers import Ints
+from consensus.core.notes import Note, counted, listed
+from consensus.core.numbers import Flags, Ints
 from consensus.core.options import option
 from consensus.core.partition import crossed, numbered
 from consensus.profile import Input
-from consensus.results import Fairness
+from consensus.results.fairness import UNKNOWN, Fairness, spread_of
 
 
 @dataclass(frozen=True, eq=False)
 class Family:
-    """A partition of the candidates: by one attribute or, if `attribute` is None, into cells by all."""
+    """A partition of the candidates: by one attribute or, if `attribute` is None, into cells by all.
+
+    Those who lack a value are kept in groups that are not `bound`: they are outsiders to every true
+    group, and no limit applies to them.
+    """
 
     attribute: str | None
     names: tuple[str, ...]
     labels: Ints
+    bound: Flags
+
+    @property
+    def can_differ(self) -> bool:
+        """Whether there are two true groups to compare."""
+        return int(self.bound.sum()) > 1
 
     @cached_property
     def sizes(self) -> Ints:
@@ -48,13 +59,18 @@ class Family:
 
     def spread(self, order: Ints) -> Fraction:
         """The ARP or IRP."""
-        shares = self.shares(order)
-        return max(shares) - min(shares)
+        return spread_of(self.by_group(order))
+
+    def by_group(self, order: Ints) -> dict[str, Fraction]:
+        """The FPR of each true group."""
+        return dict(itertools.compress(zip(self.names, self.shares(order), strict=True), self.bound))
 
     def along(self, order: Ints) -> "Family":
         """With the candidates numbered along an order, and the groups by their first member in it."""
         names, labels = numbered([self.names[label] for label in self.labels[order].tolist()])
-        return Family(self.attribute, tuple(names), labels)
+        bound = np.empty_like(self.bound)
+        bound[labels] = self.bound[self.labels[order]]
+        return Family(self.attribute, tuple(names), labels, bound)
 
 
 @dataclass(frozen=True)
@@ -76,17 +92,7 @@ class Protected:
             raise InputError(
                 f"{option('protect')} names no attribute", f"The choices are {listed(roster.names)}."
             )
-        attributes = {}
-        for name in chosen:
-            values, labels = numbered(profile.attributes[name])
-            if "" in values:
-                missing = profile.names(np.flatnonzero(labels == values.index("")).tolist())
-                raise InputError(
-                    f"there is no {name} for {listed(missing)}",
-                    "Fill it in ('unknown' is a group like any other), "
-                    f"or choose attributes with {option('protect')}.",
-                )
-            attributes[name] = _in_order(name, values, labels, values)
+        attributes = {name: _groups(name, profile.attributes[name]) for name in chosen}
         return cls(attributes, _cells(list(attributes.values())))
 
     @property
@@ -94,32 +100,55 @@ class Protected:
         return [*self.attributes.values(), self.cells]
 
     def measure(self, order: Ints) -> Fairness:
-        def by_group(family: Family) -> dict[str, Fraction]:
-            return dict(zip(family.names, family.shares(order), strict=True))
+        fpr = {name: family.by_group(order) for name, family in self.attributes.items()}
+        unknown = {
+            name: family.shares(order)[-1] for name, family in self.attributes.items() if not family.bound[-1]
+        }
+        return Fairness(fpr, self.cells.by_group(order), unknown=unknown)
 
-        return Fairness(
-            {name: by_group(family) for name, family in self.attributes.items()}, by_group(self.cells)
-        )
+
+def stated_attributes(profile: Input) -> list[str]:
+    """What is measured unasked: every attribute that any candidate has."""
+    return [name for name, values in profile.attributes.items() if any(values)]
 
 
-def complete_attributes(profile: Input) -> tuple[list[str], tuple[Note, ...]]:
-    """What is measured unasked: every attribute that all the candidates have."""
-    gaps = [name for name, values in profile.attributes.items() if "" in values]
-    note = Note("not-measured", f"Some candidates have no {listed(gaps)}, so fairness is not measured by it.")
-    return [name for name in profile.attributes if name not in gaps], (note,) if gaps else ()
+def unknown_notes(profile: Input, attributes: Iterable[str]) -> tuple[Note, ...]:
+    """Who lacks a value of each of these attributes."""
+    notes = []
+    for name in attributes:
+        if "" in profile.attributes[name]:
+            values, labels = numbered(profile.attributes[name])
+            lacking = profile.names(np.flatnonzero(labels == values.index("")).tolist())
+            text = (
+                f"There is no {name} for {counted(len(lacking), 'candidate')} ({listed(lacking, 5)}). "
+                f"They are shown as {UNKNOWN}, and are in no group of it."
+            )
+            notes.append(Note("unknown-attribute", text))
+    return tuple(notes)
+
+
+def _groups(attribute: str, column: Sequence[str]) -> Family:
+    """In alphabetical order, with the unknown last."""
+    values, labels = numbered(column)
+    known = sorted(set(values) - {"", UNKNOWN})
+    if not known:
+        remedy = f"Fill it in, or choose other attributes with {option('protect')}."
+        raise InputError(f"no candidate has a value of '{attribute}'", remedy)
+    names = known if len(known) == len(values) else [*known, UNKNOWN]
+    number = {name: group for group, name in enumerate(names)}
+    groups = np.array([number[value or UNKNOWN] for value in values])
+    return Family(attribute, tuple(names), groups[labels], np.arange(len(names)) < len(known))
 
 
 def _cells(families: Sequence[Family]) -> Family:
     if len(families) == 1:
-        return Family(None, tuple(map(_quoted, families[0].names)), families[0].labels)
+        return Family(None, tuple(map(_quoted, families[0].names)), families[0].labels, families[0].bound)
     members, labels = crossed(family.labels for family in families)
     cells = [tuple(family.names[family.labels[member]] for family in families) for member in members.tolist()]
-    return _in_order(None, [" & ".join(map(_quoted, cell)) for cell in cells], labels, list(map(str, cells)))
-
-
-def _in_order(attribute: str | None, names: Sequence[str], labels: Ints, keys: Sequence[str]) -> Family:
-    order = sorted(range(len(names)), key=keys.__getitem__)
-    return Family(attribute, tuple(names[group] for group in order), np.argsort(order)[labels])
+    order = sorted(range(len(cells)), key=lambda cell: (UNKNOWN in cells[cell], str(cells[cell])))
+    names = tuple(" & ".join(map(_quoted, cells[cell])) for cell in order)
+    bound = np.array([UNKNOWN not in cells[cell] for cell in order])
+    return Family(None, names, np.argsort(order)[labels], bound)
 
 
 def _quoted(value: str) -> str:

@@ -14,7 +14,7 @@ from consensus.core.notes import Note, figure, listed
 from consensus.core.numbers import Ints
 from consensus.core.options import option
 from consensus.core.ties import Tied
-from consensus.groups.cells import Family, Protected
+from consensus.groups.cells import Family, Protected, unknown_notes
 from consensus.parity.patterns import least_limit, least_window
 from consensus.parity.repair import repaired
 from consensus.parity.windows import Parity
@@ -76,7 +76,7 @@ class Demand:
         ranking = self._profile.names(ties.outcomes[0])
         fairness = self.measure(np.array(ties.outcomes[0]), Scope())
         assert fairness.holds, "an unfair ranking must never be returned"
-        notes = list(self._notes)
+        notes = [*self._notes, *unknown_notes(self._profile, fairness.unknown)]
         if plain.status == "bounded":
             text = "The price of fairness is from a ranking that is not proven optimal."
             notes.append(Note("price-estimated", text))
@@ -104,7 +104,7 @@ class Demand:
         causes = (
             self._cause(family)
             for family, limit in limited
-            if len(family.names) > 1 and least_window(family) > limit
+            if family.can_differ and least_window(family) > limit
         )
         cause = next(
             causes, "each attribute could meet it alone, but not all of them and their cells together"
@@ -124,7 +124,7 @@ class Demand:
         raise InfeasibleError(f"no ranking meets the parity limit: {cause}. {remedy}", least and least.limit)
 
     def _cause(self, family: Family) -> str:
-        alone = np.flatnonzero(family.sizes[family.labels] == 1).tolist()
+        alone = np.flatnonzero((family.bound & (family.sizes == 1))[family.labels]).tolist()
         groups = "cells" if family.attribute is None else f"{family.attribute} groups"
         spread = _exactly(least_window(family))
         if len(alone) > 1:
@@ -135,7 +135,7 @@ class Demand:
                 f"{len(alone)} {groups} hold one person each, {people}; "
                 f"they cannot share a place, so the {groups} differ by at least {spread}"
             )
-        sizes = listed([str(size) for size in sorted(family.sizes.tolist())])
+        sizes = listed([str(size) for size in sorted(family.sizes[family.bound].tolist())])
         return f"{groups} of sizes {sizes} always differ by at least {spread}"
 
 

@@ -85,7 +85,15 @@ def _balance(parity: Parity) -> Balance:
         most_ahead[span, span] = [
             [math.floor(windows.limit * a * b) for b in pairs[span]] for a in pairs[span]
         ]
-    sizes = np.bincount(parity.groups.reshape(-1))
+    # The groups that are not bound are numbered after the last family, where the walk compares none.
+    order = np.argsort(~parity.bound, kind="stable")
+    groups = np.argsort(order).astype(parity.groups.dtype)[parity.groups.reshape(-1)]
+    starts = np.r_[0, np.cumsum(parity.bound)][parity.starts]
     return Balance(
-        parity.groups.reshape(-1), parity.cells.labels, parity.starts, sizes, parity.pairs, most_ahead
+        groups,
+        parity.cells.labels,
+        starts,
+        np.bincount(groups),
+        parity.pairs[order],
+        most_ahead[np.ix_(order, order)],
     )

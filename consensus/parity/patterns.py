@@ -10,6 +10,7 @@ import numpy as np
 from consensus.core.deadline import Deadline
 from consensus.core.errors import OutOfTimeError
 from consensus.core.numbers import Ints
+from consensus.core.options import option
 from consensus.core.progress import Progress, report
 from consensus.groups.cells import Family, Protected
 from consensus.parity.annealing import FORCE, Annealer
@@ -48,15 +49,14 @@ def fair_order(parity: Parity, deadline: Deadline) -> Ints | None:
                 return order
             report(Progress("Looking for a fair ranking"))
             if deadline.passed and annealer.steps > 10**7:
-                raise OutOfTimeError(
-                    "time ran out before a fair ranking was found. Raise --time-limit or --parity."
-                )
+                remedy = f"Raise {option('time_limit')} or {option('parity')}."
+                raise OutOfTimeError(f"time ran out before a fair ranking was found. {remedy}")
     return _by_integer_program(parity, deadline)
 
 
 def least_limit(protected: Protected, limits: ParityLimits, deadline: Deadline) -> Least | None:
     """The least general limit, given the attributes' own; None if those alone cannot be met."""
-    families = [f for f in protected.families if f.attribute not in limits.own and len(f.names) > 1]
+    families = [f for f in protected.families if f.attribute not in limits.own and f.can_differ]
     bound, identity = (
         max(map(least_window, families), default=Fraction(0)),
         np.arange(len(protected.cells.labels)),
@@ -91,7 +91,7 @@ def least_limit(protected: Protected, limits: ParityLimits, deadline: Deadline) 
 
 def least_window(family: Family) -> Fraction:
     """The least limit for which the family has any window: a bound on its spread."""
-    singles = int((family.sizes == 1).sum())
+    singles = int((family.sizes[family.bound] == 1).sum())
     too_low, enough = Fraction(max(0, singles - 1), len(family.labels) - 1), Fraction(1)
     if Windows(family, too_low):
         return too_low
@@ -104,10 +104,11 @@ def least_window(family: Family) -> Fraction:
             if enough - too_low < enough / 1000:
                 return too_low
         else:
-            narrowest = ((windows.most / family.pairs).max(axis=1) - windows.lows).argmin()
-            pairs = family.pairs.tolist()
-            lowest = min(map(Fraction, windows.least[narrowest].tolist(), pairs))
-            enough = max(map(Fraction, windows.most[narrowest].tolist(), pairs)) - lowest
+            least, most = windows.least[:, family.bound], windows.most[:, family.bound]
+            pairs = family.pairs[family.bound].tolist()
+            narrowest = ((most / pairs).max(axis=1) - windows.lows).argmin()
+            lowest = min(map(Fraction, least[narrowest].tolist(), pairs))
+            enough = max(map(Fraction, most[narrowest].tolist(), pairs)) - lowest
     return enough
 
 
@@ -156,7 +157,7 @@ def _by_integer_program(parity: Parity, deadline: Deadline) -> Ints | None:
         for group, own in enumerate(wins):
             problem += own >= int(windows.least[:, group].min())
             problem += own <= int(windows.outer[:, group].max())
-        for a, b in itertools.permutations(range(len(wins)), 2):
+        for a, b in itertools.permutations(np.flatnonzero(family.bound).tolist(), 2):
             common = math.gcd(pairs[a], pairs[b])
             most = math.floor(windows.limit * pairs[a] * pairs[b] / common)
             problem += wins[a] * (pairs[b] // common) - wins[b] * (pairs[a] // common) <= most
@@ -167,6 +168,6 @@ def _by_integer_program(parity: Parity, deadline: Deadline) -> Ints | None:
     order = parity.filling(pattern)
     if not parity.holds(order):
         raise OutOfTimeError(
-            "the limit is too close to the least possible one to decide. Raise --parity a little."
+            f"the limit is too close to the least possible one to decide. Raise {option('parity')} a little."
         )
     return order

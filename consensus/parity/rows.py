@@ -108,7 +108,8 @@ class ParityRows:
         ]
         if max(misses) > _OUTSIDE:
             family = int(np.argmax(misses))
-            choices, lowest = region.choices[family], (wins / self._parity.pairs)[spans[family]].min()
+            choices, shares = region.choices[family], (wins / self._parity.pairs)[spans[family]]
+            lowest = shares[self._parity.bound[spans[family]]].min()
             cut = np.searchsorted(self._parity.windows[family].lows[choices], lowest + 1e-9).clip(
                 1, len(choices) - 1
             )

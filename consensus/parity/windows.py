@@ -2,7 +2,9 @@
 
 A family is within Δ when some `low` puts every group's wins between ⌈low·M⌉ and ⌊(low + Δ)·M⌋, M being
 the group's pairs with outsiders. Those ranges are a *window*. Only values of `low` that are a possible
-share of some group need trying, and they lie between ½ − Δ and ½, since the shares average ½.
+share of some group need trying, and they lie between ½ − Δ and ½, since the shares average ½. Those
+who lack a value are in groups that are not bound, whose range is all their pairs. With them, the bound
+groups' mean share can stray from ½.
 """
 
 import math
@@ -14,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from consensus.core.jit import kernel
-from consensus.core.numbers import Floats, Ints, exact_type
+from consensus.core.numbers import Flags, Floats, Ints, exact_type
 from consensus.groups.cells import Family, Protected
 from consensus.request.parity import ParityLimits
 
@@ -32,13 +34,14 @@ class Windows:
     def __init__(self, family: Family, limit: Fraction) -> None:
         self.family, self.limit = family, limit
         distinct, size_class = np.unique(family.pairs, return_inverse=True)
-        lows, step = _lows(
-            distinct.tolist(), limit, max(2, min(_MOST_WINDOWS, _MOST_ENTRIES // len(family.pairs)))
-        )
+        lows, step = _lows(family, limit, max(2, min(_MOST_WINDOWS, _MOST_ENTRIES // len(family.pairs))))
         least = -_floors(lows, Fraction(0), -distinct)[:, size_class]
         most, outer = (_floors(lows, limit + extra, distinct)[:, size_class] for extra in (0, step))
+        free = ~family.bound
+        least[:, free] = 0
+        most[:, free] = outer[:, free] = family.pairs[free]
         # Groups of one candidate cannot share a position, so their wins all differ.
-        singles, total = family.sizes == 1, int(family.pairs.sum()) // 2
+        singles, total = family.bound & (family.sizes == 1), int(family.pairs.sum()) // 2
         apart = math.comb(int(singles.sum()), 2)
         fits = (least + singles * (singles.sum() - 1) <= outer).all(axis=1)
         viable = fits & (least.sum(axis=1) + apart <= total) & (total <= outer.sum(axis=1) - apart)
@@ -54,6 +57,7 @@ class Hull(NamedTuple):
 
     starts: Ints
     pairs: Ints
+    bound: Flags
     limits: Floats
     firsts: Floats
     lasts: Floats
@@ -85,20 +89,25 @@ class Parity:
         """With the candidates numbered along `order`, so that nothing depends on their names."""
         tightest: dict[bytes, tuple[Fraction, Family]] = {}
         for family in protected.families:
-            if (limit := limits.of(family.attribute)) is not None and len(family.names) > 1:
+            if (limit := limits.of(family.attribute)) is not None and family.can_differ:
                 family = family.along(order)
-                if limit < tightest.setdefault(key := family.labels.tobytes(), (limit, family))[0]:
+                key = family.labels.tobytes() + family.bound.tobytes()
+                if key not in tightest or limit < tightest[key][0]:
                     tightest[key] = limit, family
         return cls(
             [Windows(family, limit) for limit, family in tightest.values()], protected.cells.along(order)
         )
 
     @cached_property
+    def bound(self) -> Flags:
+        return np.concatenate([each.family.bound for each in self.windows])
+
+    @cached_property
     def hull(self) -> Hull:
         limits, firsts, lasts = np.transpose(
             [(float(w.limit), w.lows[0], w.lows[-1] + w.step) for w in self.windows]
         ).copy()
-        return Hull(self.starts, self.pairs, limits, firsts, lasts, self.pairs * 0, self.pairs)
+        return Hull(self.starts, self.pairs, self.bound, limits, firsts, lasts, self.pairs * 0, self.pairs)
 
     def wins(self, order: Ints) -> Ints:
         return np.concatenate([each.family.wins(order) for each in self.windows])
@@ -113,15 +122,19 @@ class Parity:
         return order
 
 
-def _lows(pair_counts: list[int], limit: Fraction, most: int) -> tuple[list[tuple[int, int]], Fraction]:
+def _lows(family: Family, limit: Fraction, most: int) -> tuple[list[tuple[int, int]], Fraction]:
     """The values of `low` to try, as ratios, and the distance between them if they are only a grid."""
-    first = max(Fraction(0), _HALF - limit)
-    ranges = {pairs: range(math.ceil(first * pairs), pairs // 2 + 1) for pairs in pair_counts}
+    bound_pairs = family.pairs[family.bound]
+    stray = Fraction(int(family.pairs[~family.bound].sum()), 2 * int(bound_pairs.sum()))
+    first, last = max(Fraction(0), _HALF - stray - limit), min(Fraction(1), _HALF + stray)
+    ranges = {
+        pairs: range(math.ceil(first * pairs), math.floor(last * pairs) + 1)
+        for pairs in np.unique(bound_pairs).tolist()
+    }
     if sum(map(len, ranges.values())) > most:
-        steps = math.ceil(most / 2 / (_HALF - first or 1)) * 2
-        return [(step, steps) for step in range(math.floor(first * steps), steps // 2 + 1)], Fraction(
-            1, steps
-        )
+        steps = math.ceil(most / 2 / (last - first or 1)) * 2
+        grid = range(math.floor(first * steps), math.floor(last * steps) + 1)
+        return [(step, steps) for step in grid], Fraction(1, steps)
     lows = {Fraction(wins, pairs) for pairs, possible in ranges.items() for wins in possible}
     return [low.as_integer_ratio() for low in sorted(lows)], Fraction(0)
 
@@ -141,19 +154,22 @@ def _project(hull: Hull, wins: Floats, weights: Floats, lows: Floats, nearest: F
     for family in range(len(lows)):
         lows[family] = low = _nearest_low(hull, family, wins, weights)
         for group in range(hull.starts[family], hull.starts[family + 1]):
-            inside = min(
-                max(wins[group], low * hull.pairs[group]), (low + hull.limits[family]) * hull.pairs[group]
-            )
+            inside = wins[group]
+            if hull.bound[group]:
+                inside = max(inside, low * hull.pairs[group])
+                inside = min(inside, (low + hull.limits[family]) * hull.pairs[group])
             nearest[group] = min(max(inside, hull.floors[group]), hull.ceilings[group])
 
 
 def _nearest_low(hull: Hull, family: int, wins: Floats, weights: Floats) -> float:
     """By bisection on the pull of the wins that the window leaves out."""
-    starts, pairs, limits, firsts, lasts, floors, ceilings = hull
+    starts, pairs, bound, limits, firsts, lasts, floors, ceilings = hull
     first, last = firsts[family], lasts[family]
     while (last - first) * pairs[starts[family]] > 1e-4 and last - first > 1e-14:
         low, pull, room_above, room_below = (first + last) / 2, 0.0, np.inf, np.inf
         for group in range(starts[family], starts[family + 1]):
+            if not bound[group]:
+                continue
             least, most = low * pairs[group], (low + limits[family]) * pairs[group]
             if least > max(wins[group], floors[group]):
                 pull -= weights[group] * pairs[group] * (least - wins[group])

@@ -6,6 +6,7 @@ from fractions import Fraction
 from consensus.core.notes import counted, figure
 from consensus.report.layout import sentence, table
 from consensus.results import Fairness, RankingAudit
+from consensus.results.fairness import UNKNOWN, spread_of
 from consensus.results.shortlist import ShortlistAudit
 
 _MOST_GROUPS = 24  # of one attribute; of more, only the spread is shown
@@ -39,6 +40,8 @@ def fairness_paragraphs(result: RankingAudit | ShortlistAudit, width: int) -> li
         rows += _rows(
             attribute, "ARP", [stage.fpr[attribute] for stage in stages], fairness.limits.get(attribute)
         )
+        if attribute in fairness.unknown:
+            rows.append([f"  {UNKNOWN}", *(_share(stage.unknown[attribute]) for stage in stages), "", ""])
     if len(fairness.fpr) > 1:
         rows += _rows(" & ".join(fairness.fpr), "IRP", [stage.cells for stage in stages], fairness.parity)
     heading = (
@@ -54,7 +57,7 @@ def fairness_paragraphs(result: RankingAudit | ShortlistAudit, width: int) -> li
 def _rows(
     title: str, measure: str, stages: list[Mapping[str, Fraction]], limit: Fraction | None
 ) -> list[list[str]]:
-    spreads = [max(shares.values()) - min(shares.values()) for shares in stages]
+    spreads = [spread_of(shares) for shares in stages]
     over = "over the limit" if limit is not None and spreads[-1] > limit else ""
     rows = [
         [f"{title}: spread ({measure})", *map(_share, spreads), "" if limit is None else _share(limit), over]

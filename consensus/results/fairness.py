@@ -10,6 +10,13 @@ from consensus.core.names import Names
 from consensus.core.numbers import json_number
 from consensus.results.audit import Audit
 
+UNKNOWN = "(unknown)"  # shown for those who have no value of an attribute
+
+
+def spread_of(shares: Mapping[str, Fraction]) -> Fraction:
+    """The largest share less the smallest."""
+    return max(shares.values(), default=Fraction(0)) - min(shares.values(), default=Fraction(0))
+
 
 @dataclass(frozen=True)
 class Fairness:
@@ -17,6 +24,7 @@ class Fairness:
 
     `parity` limits the IRP, and `limits` each attribute's ARP. A ranking that was made fair has its
     `plain_ranking`, the fairness `before`, and the `price`: the rise in PD loss.
+    `unknown` has the FPR of those with no value of an attribute, whom no limit binds.
     `audit` has the other measures.
     """
 
@@ -24,6 +32,7 @@ class Fairness:
     cells: Mapping[str, Fraction]
     parity: Fraction | None = None
     limits: Mapping[str, Fraction] = field(default_factory=dict)
+    unknown: Mapping[str, Fraction] = field(default_factory=dict)
     price: Fraction | None = None
     before: "Fairness | MaybeNone" = field(default=None, repr=False)
     plain_ranking: Names | MaybeNone = field(default=None, repr=False)
@@ -32,12 +41,12 @@ class Fairness:
     @property
     def arp(self) -> dict[str, Fraction]:
         """For each attribute, the largest FPR less the smallest."""
-        return {name: max(shares.values()) - min(shares.values()) for name, shares in self.fpr.items()}
+        return {name: spread_of(shares) for name, shares in self.fpr.items()}
 
     @property
     def irp(self) -> Fraction:
         """The same among the cells, which are the intersections of all the attributes."""
-        return max(self.cells.values()) - min(self.cells.values())
+        return spread_of(self.cells)
 
     @property
     def holds(self) -> bool | None:
@@ -53,6 +62,7 @@ class Fairness:
         return {
             "fpr": {name: numbers(shares) for name, shares in self.fpr.items()},
             "cells": numbers(self.cells),
+            "unknown": numbers(self.unknown),
             "arp": numbers(self.arp),
             "irp": json_number(self.irp),
             "parity": None if self.parity is None else json_number(self.parity),

@@ -13,7 +13,7 @@ from consensus.core.errors import InputError
 from consensus.core.notes import listed
 from consensus.core.options import option
 from consensus.core.ties import TieBreak
-from consensus.groups.cells import complete_attributes
+from consensus.groups.cells import stated_attributes, unknown_notes
 from consensus.profile import Input, Profile, RankedProfile
 from consensus.profile.points import borda_points
 from consensus.request import Constraints, Limits, Request, RuleSettings, TiePolicy
@@ -151,13 +151,13 @@ def check_ranking(
 
 def _with_fairness(result: Audit, constraints: Constraints, time_limit: float | None, scope: Scope) -> Audit:
     if constraints.parity is None and not constraints.protect:
-        protect, notes = complete_attributes(result.profile)
-        if notes:
-            result = dataclasses.replace(result, remarks=result.remarks + notes)
+        protect = stated_attributes(result.profile)
         if not protect:
             return result
         constraints = Constraints(protect=tuple(protect))
     from consensus.parity.demand import measured  # slow to import
 
     with Deadline(time_limit) as deadline:
-        return result.with_fairness(measured(result.profile, result.order, constraints, deadline, scope))
+        fairness = measured(result.profile, result.order, constraints, deadline, scope)
+    remarks = result.remarks + unknown_notes(result.profile, fairness.unknown)
+    return dataclasses.replace(result, remarks=remarks, fairness=fairness)

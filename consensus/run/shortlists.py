@@ -16,7 +16,7 @@ from consensus.core.numbers import Ints
 from consensus.core.options import option
 from consensus.core.ties import TieBreak, Tied
 from consensus.formats import read_ranking
-from consensus.groups.cells import complete_attributes
+from consensus.groups.cells import stated_attributes, unknown_notes
 from consensus.parity.demand import measured
 from consensus.profile import Input
 from consensus.profile.scored import ScoredList
@@ -266,8 +266,9 @@ def _named_in(constraints: Constraints) -> list[str]:
 def _for_audit(pool: Pool, as_it_is: bool) -> tuple[Pool | None, tuple[Note, ...]]:
     """Unless told what to protect, the audit covers every attribute that it can."""
     if as_it_is:
-        return pool, ()
-    protect, notes = complete_attributes(pool.profile)
+        return pool, unknown_notes(pool.profile, pool.protected.attributes)
+    protect = stated_attributes(pool.profile)
+    notes = unknown_notes(pool.profile, protect)
     if not protect:
         return None, notes
     is_same = protect == list(pool.protect or pool.profile.attributes)

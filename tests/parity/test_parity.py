@@ -26,7 +26,8 @@ fewer = settings(max_examples=50)
 def panels(draw, sizes=(3, 6)):
     election = draw(elections.ranked(sizes=sizes))
     values = [
-        st.lists(st.sampled_from(v), min_size=election.size, max_size=election.size) for v in ("xy", "pqr")
+        st.lists(st.sampled_from(choices), min_size=election.size, max_size=election.size).filter(any)
+        for choices in (["x", "y"], ["p", "q", "r"], ["x", "y", ""])
     ]
     columns = draw(st.lists(st.one_of(values), min_size=1, max_size=2))
     return (
@@ -164,7 +165,7 @@ def test_names_of_candidates_and_groups_do_not_matter(rule, panel, data):
         cs.fair_borda(profile, parity="min").fairness.parity,
     )
     attributes = {
-        f"a{i}": {new[c]: -ord(value) for c, value in enumerate(column)} for i, column in enumerate(columns)
+        f"a{i}": {new[c]: value and -ord(value) for c, value in enumerate(column)} for i, column in enumerate(columns)
     }
     renamed = cs.rank(
         election.renamed(new).profile.with_attributes(attributes), rule, parity=limit, tie_break=new

@@ -69,7 +69,6 @@ def test_arrays(groups):
         ("8,M", "1e200,M", "line 3: the score is over"),
         ("Oak", "ash", "line 5: 'ash' is also on line 2"),
         ("Oak", "", "line 5: the row has no name"),
-        ("6,F", "6,", "there is no gender for Oak"),
         ("gender", "Total", "two columns are called"),
         ("total", "essay", "Name it with --score. The columns of numbers are essay"),
     ],
@@ -126,7 +125,7 @@ def test_probabilities_as_percentages(saved):
 def test_a_gap_is_in_no_group_of_a_quota():
     result = shortlist(COLUMNS | {"gender": ["M", None, "F", "F"]}, 2, quotas="gender <= 1")
     assert result.ranking == ("Ash", "Elm")
-    assert {"no-group", "not-measured"} <= {note.code for note in result.notes}
+    assert {"no-group", "unknown-attribute"} <= {note.code for note in result.notes}
 
 
 def test_a_consensus_ranking_in_place_of_scores():

@@ -9,7 +9,7 @@ _rule = partial(Entry, gives="shortlist", needs=ScoredList, takes_quotas=False)
 
 # fmt: off
 ENTRIES = (
-    _rule("detconstsort", "DetConstSort", "shortlisting.constrained_sort:detconstsort",
+    _rule("detconstsort", "DetConstSort", "shortlisting.unknown:detconstsort",
           "every top p holds each group's share, rounded down", "a sort", settings=("targets",)),
     _rule("quotas", "best score within quotas", "shortlisting.quotas:within_quotas",
           "the best list within quotas on its places or prefixes", "NP-hard if groups overlap; with a bound",
@@ -20,7 +20,7 @@ ENTRIES = (
     _rule("leximin", "leximin in-group fairness", "shortlisting.leximin:leximin",
           "meets quotas with the least unfairness inside any group", "NP-hard; anytime", settings=("igf",),
           takes_quotas=True),
-    _rule("calibrated", "calibration", "shortlisting.calibration:calibrated",
+    _rule("calibrated", "calibration", "shortlisting.unknown:calibrated",
           "trades score against distance from target shares", LINEAR, settings=("targets", "calibration")),
     _rule("exposure", "fair exposure", "shortlisting.exposure:fair_exposure",
           "a lottery that gives each group its due of exposure", "a small linear program",

@@ -1,9 +1,13 @@
-"""Every rule in the catalog that takes any number of seats, by a name that can be run."""
+"""Every rule in the catalog that takes ballots and any number of seats, by a name that can be run."""
 
 import consensus as cs
+from consensus.profile.sheet import ScoreSheet
 from consensus.run.catalog import RANKING_RULES, RULES, look_up
 
-RULE_NAMES = [rule.example if name == "thiele" else name for name, rule in RULES.items() if not rule.one_seat]
+ON_BALLOTS = {name: rule for name, rule in RULES.items() if not issubclass(rule.needs, ScoreSheet)}
+RULE_NAMES = [
+    rule.example if name == "thiele" else name for name, rule in ON_BALLOTS.items() if not rule.one_seat
+]
 
 
 def entry(name):

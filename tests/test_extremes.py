@@ -36,7 +36,7 @@ def test_huge_weights_elect_as_their_ratios_do(both_forms, rule):
     assert all(result.to_dict()["voters"] == result.profile.voters for result in results)
 
 
-@pytest.mark.parametrize("rule", [rule for rule in RULE_NAMES if rule != "minimax-av"])
+@pytest.mark.parametrize("rule", [rule for rule in RULE_NAMES if rule not in ("minimax-av", "bradley-terry")])
 @pytest.mark.parametrize("unit", [2**53, 2**62 - 1, 2**62, 2**63, 10**90])
 def test_one_vote_decides_among_huge_weights(searching, rule, unit):
     profile = build(entry(rule).ballots, [["A"], ["B"]], weights=[unit, unit + 1], candidates="ABC")

@@ -11,7 +11,7 @@ from consensus.run.catalog import AXIOMS, COMMITTEE_RULES, RANKING_RULES, RULES,
 from tests import elections
 from tests.cli import ROOT
 from tests.reference import axioms
-from tests.rules import by_name
+from tests.rules import ON_BALLOTS, by_name
 
 STORED = json.loads(Path(__file__).with_name("counter_examples.json").read_text())
 REFUTED = {(case["rule"], axiom): case for case in STORED for axiom in case["fails"]}
@@ -72,7 +72,7 @@ def tables():
         rules = [name for name, rule in COMMITTEE_RULES.items() if rule.ballots == kind and name != "thiele"]
         rules = [name for name in rules if not RULES[name].one_seat]
         yield table(rules, [name for name, axiom in AXIOMS.items() if axiom.ballots == kind])
-    yield table(RANKING_RULES, ["condorcet"])
+    yield table([name for name in RANKING_RULES if name in ON_BALLOTS], ["condorcet"])
 
 
 def test_the_manual_shows_these_tables():

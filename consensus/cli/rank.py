@@ -18,10 +18,10 @@ from consensus.run.catalog import RANKING_RULES
 @click.command()
 @click.option(
     "--rule",
-    default="kemeny",
     metavar="NAME",
     shell_complete=completing(RANKING_RULES),
-    help="See `consensus rules`, or give module:function.  [default: kemeny]",
+    help="See `consensus rules`, or give module:function.  "
+    "[default: kemeny; bradley-terry for battles; adjusted-mean for sparse scores]",
 )
 @parity
 @deciding
@@ -31,14 +31,18 @@ from consensus.run.catalog import RANKING_RULES
 @parallel
 @publishing
 @reads_files
-def rank(files: tuple[str, ...], reading: dict[str, Any], output: Output, rule: str, **options: Any) -> None:
-    """Merge ranked ballots into one ranking.
+def rank(
+    files: tuple[str, ...], reading: dict[str, Any], output: Output, rule: str | None = None, **options: Any
+) -> None:
+    """Merge ranked ballots, judges' scores or battles into one ranking.
 
     \b
     Examples:
       consensus rank panel.soc
       consensus rank panel.soc --candidates people.csv --parity 0.1
       consensus rank panel.soc --rule schulze --all
+      consensus rank reviews.csv --criteria 'merit=2,impact=1'
+      consensus rank battles.csv --stability
       consensus rank leaderboards.soi --unranked ignore --gap 0.5%
       consensus rank panel.soc --candidates people.csv --stability --frontier --report panel.html
       consensus rank shards/*.soc --scheduler tcp://10.0.0.5:8786
@@ -51,4 +55,6 @@ def rank(files: tuple[str, ...], reading: dict[str, Any], output: Output, rule: 
             profile: Election = read_shards(files, executor=executor, **reading)
     else:
         profile = read(files, **reading)
-    output.result(*asked.outcome_and_studies(profile, lambda: run.rank(profile, resolved(rule), **options)))
+    output.result(
+        *asked.outcome_and_studies(profile, lambda: run.rank(profile, rule and resolved(rule), **options))
+    )

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from consensus.committee.contest import Contest, Count
@@ -18,8 +18,9 @@ _FEW = 40  # candidates; of so few, every tied ranking is tried under the quotas
 class TopOf:
     """A ranking rule as a committee rule. Under quotas it passes over the ineligible."""
 
-    def __init__(self, request: Request[RuleSettings]) -> None:
+    def __init__(self, request: Request[RuleSettings], rank: Callable[..., Ranking] | None = None) -> None:
         self._request = request
+        self._ranked_by = rank or request.rule.function
         self._first: Ranking | None = None
 
     def __call__(self, contest: Contest[Any]) -> Count:
@@ -68,7 +69,7 @@ class TopOf:
     def _rank(self, contest: Contest[Any], all_tied: bool, top: int | None) -> Ranking:
         ties = TiePolicy(contest.profile.names(contest.favoured), all_tied, top)
         request = dataclasses.replace(self._request, ties=ties).within(contest.deadline.seconds_left)
-        ranking: Ranking = request.rule.function(contest.profile, request)
+        ranking: Ranking = self._ranked_by(contest.profile, request)
         return ranking
 
 

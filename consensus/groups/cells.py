@@ -146,9 +146,13 @@ def _cells(families: Sequence[Family]) -> Family:
     members, labels = crossed(family.labels for family in families)
     cells = [tuple(family.names[family.labels[member]] for family in families) for member in members.tolist()]
     order = sorted(range(len(cells)), key=lambda cell: (UNKNOWN in cells[cell], str(cells[cell])))
-    names = tuple(" & ".join(map(_quoted, cells[cell])) for cell in order)
+    names = tuple(cell_name(cells[cell]) for cell in order)
     bound = np.array([UNKNOWN not in cells[cell] for cell in order])
     return Family(None, names, np.argsort(order)[labels], bound)
+
+
+def cell_name(values: Iterable[str]) -> str:
+    return " & ".join(map(_quoted, values))
 
 
 def _quoted(value: str) -> str:

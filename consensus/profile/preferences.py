@@ -1,10 +1,12 @@
 """Elections that say, for each pair of candidates, how many voters prefer each to the other."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from consensus.core.deadline import Deadline
 from consensus.core.errors import InputError
 from consensus.core.limits import MOST_PAIRED
 from consensus.core.notes import Note
@@ -30,6 +32,15 @@ class Preferences(Election):
     def unranked_notes(self) -> tuple[Note, ...]:
         """How the candidates left off a ballot are treated, wherever any are."""
         raise NotImplementedError
+
+    @property
+    def compared(self) -> Number:
+        """The weight, over all pairs, of the voters who compared them. Equal ranks are a comparison too."""
+        return self.voters * math.comb(len(self.candidates), 2)
+
+    def pairs_within(self, deadline: Deadline) -> Ints:
+        """`pair_counts`, or OutOfTimeError if counting them outlasts the deadline."""
+        return self.pair_counts
 
     @cached_property
     def pairwise(self) -> Ints:
@@ -64,6 +75,11 @@ class PairwiseCounts(Preferences):
     pairs: Ints
     weight: int
     gap_notes: tuple[Note, ...] = ()
+    compared_weight: Number | None = None  # if not every voter compared every pair
+
+    @property
+    def compared(self) -> Number:
+        return super().compared if self.compared_weight is None else self.compared_weight
 
     @property
     def total(self) -> int:

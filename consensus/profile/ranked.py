@@ -9,6 +9,7 @@ from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 
+from consensus.core.deadline import Deadline
 from consensus.core.errors import InputError
 from consensus.core.limits import MOST_PAIRED
 from consensus.core.notes import Note, counted
@@ -115,10 +116,26 @@ class RankedProfile(Profile, Preferences):
     @cached_property
     def pair_counts(self) -> Ints:
         """`pairwise`, in the units of `counts`."""
+        return self._counted_pairs(None)
+
+    def pairs_within(self, deadline: Deadline) -> Ints:
+        if "pair_counts" not in vars(self):
+            vars(self)["pair_counts"] = self._counted_pairs(deadline)
+        return self.pair_counts
+
+    def _counted_pairs(self, deadline: Deadline | None) -> Ints:
         self.check_pairable()
-        pairs = count_pairs(self.ballots, self.counts, len(self.candidates), self.unranked == "last")
+        size, unranked_last = len(self.candidates), self.unranked == "last"
+        pairs = count_pairs(self.ballots, self.counts, size, unranked_last, deadline)
         pairs.setflags(write=False)
         return pairs
+
+    @cached_property
+    def compared(self) -> Number:
+        if self.unranked == "last":
+            return super().compared
+        lengths, counts = self.ballots.lengths, self.counts_for(len(self.candidates) ** 2)
+        return self.votes(int(counts @ (lengths * (lengths - 1) // 2).astype(counts.dtype)))
 
     def disagreement(self, order: Ints) -> Number:
         """The weight, over all pairs, of the ballots that prefer the one whom `order` puts lower."""

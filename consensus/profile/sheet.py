@@ -1,4 +1,4 @@
-"""Score sheets and battles: ranked ballots that also know where their order came from."""
+"""A score sheet: ranked ballots, with the numbers that their order came from."""
 
 import dataclasses
 from collections.abc import Iterable, Sequence
@@ -15,9 +15,11 @@ from consensus.profile.ballots import Cast
 from consensus.profile.candidates import Candidates
 from consensus.profile.criteria import Criteria
 from consensus.profile.ranked import RankedProfile, Unranked
+from consensus.profile.reviews import Battles as Battles, Reviews
 from consensus.profile.weights import Weights, exact_weights
 
 _LARGEST_SCORE = 1e100  # so that no sum of squares overflows
+_SCALES_DIFFER_BY = 5
 
 
 class Scoring(NamedTuple):
@@ -32,49 +34,6 @@ class Scoring(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Reviews(RankedProfile):
-    """Ballots on which a judge saw only some candidates. One whom nobody saw is unrated, and comes last."""
-
-    unranked: Unranked = "ignore"
-
-    @cached_property
-    def review_counts(self) -> Ints:
-        """Each candidate's number of scores or games, in the units of `counts`."""
-        counts = np.zeros(len(self.candidates), self.counts.dtype)
-        np.add.at(counts, self.ballots.entries, np.repeat(self.counts, self.ballots.lengths))
-        return counts
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Battles(Reviews):
-    """Games between two candidates. Each is a ballot, with the winner first or both equal."""
-
-    holds = "battles"
-
-    @classmethod
-    def from_games(cls, games: Iterable[tuple[object, object, float]]) -> Self:
-        """Battles from (one, other, result), where the result is 1 if the first won, 0 or 0.5.
-
-        Args:
-            games: A triple for each game.
-
-        >>> from consensus.profile.sheet import Battles
-        >>> Battles.from_games([("Ash", "Elm", 0), ("Ash", "Fir", 0.5)]).listed()
-        [(1, [['Ash', 'Fir']]), (1, [['Elm'], ['Ash']])]
-        """
-        orders: list[list[object]] = []
-        for one, other, result in games:
-            if result not in (0, 0.5, 1) or one == other:
-                problem = f"({one!r}, {other!r}, {result!r}) is not a game"
-                raise InputError(problem, "Give two different candidates, and then 1, 0 or 0.5.")
-            if result == 0.5:
-                orders.append([(one, other)])
-            else:
-                orders.append([one, other] if result else [other, one])
-        return cls.from_orders(orders, unranked="ignore")
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class ScoreSheet(Reviews):
     """Judges' scores. Each judge's order is also a ballot, so a sheet serves wherever ranked ballots do.
 
@@ -86,6 +45,7 @@ class ScoreSheet(Reviews):
     """
 
     holds = "judges' scores"
+    review = "score"
 
     scoring: Scoring
     judge_counts: Ints
@@ -154,8 +114,7 @@ class ScoreSheet(Reviews):
             candidates: Their names, or how many there are.
             unranked: Whether a candidate whom a judge did not score is "last", or not compared ("ignore").
 
-        >>> from consensus.profile.sheet import ScoreSheet
-        >>> ScoreSheet.from_scores([{"Ash": 7.5, "Elm": 9}, {"Ash": 4}]).review_counts.tolist()
+        >>> cs.ScoreSheet.from_scores([{"Ash": 7.5, "Elm": 9}, {"Ash": 4}]).review_counts.tolist()
         [2, 1]
         """
         names, table = building.table_of(scores, candidates)
@@ -199,6 +158,46 @@ class ScoreSheet(Reviews):
         weights: Floats = self.judge_counts.astype(float) / self.scale
         return weights
 
+    @cached_property
+    def review_weights(self) -> Floats:
+        """For each candidate, the weight of the judges who scored them."""
+        weights: Floats = self.review_counts.astype(float) / self.scale
+        return weights
+
+    @property
+    def largest(self) -> float:
+        """The size of the largest score."""
+        return float(np.abs(self.scoring.values).max(initial=0))
+
+    @property
+    def has_several_scales(self) -> bool:
+        """Whether judges count in opposite directions, or one's largest score is over five times another's.
+
+        Only a judge with three different scores shows a scale.
+        """
+        judges, _, values = self.scoring
+        if len(np.unique(self.signs[judges])) > 1:
+            return True
+        is_new = np.r_[True, (values[1:] != values[:-1]) | (judges[1:] != judges[:-1])]
+        largest = np.zeros(len(self.signs))
+        np.maximum.at(largest, judges, np.abs(values))
+        largest = largest[np.bincount(judges, is_new[: len(judges)], len(largest)) >= 3]
+        return bool(len(largest) and largest.max() > _SCALES_DIFFER_BY * largest.min())
+
+    def mean_of(self, values: Floats) -> Floats:
+        """Each candidate's mean of some values, one for each score. It is NaN for the unrated."""
+        totals = np.bincount(self.scoring.candidates, values * self._score_weights, len(self.candidates))
+        means: Floats = totals / self._divisors
+        return means
+
+    @cached_property
+    def _score_weights(self) -> Floats:
+        return self.judge_weights[self.scoring.judges]
+
+    @cached_property
+    def _divisors(self) -> Floats:
+        return np.where(self.review_weights > 0, self.review_weights, np.nan)
+
     @property
     def sign(self) -> int:
         """-1 if low numbers are best for every judge. A mean of `merits`, times this, is in their units."""
@@ -221,8 +220,7 @@ class ScoreSheet(Reviews):
         Args:
             names: Those who withdraw.
 
-        >>> from consensus.profile.sheet import ScoreSheet
-        >>> ScoreSheet.from_scores([{"Ash": 7.5, "Elm": 9}]).without(["Ash"]).scoring.values.tolist()
+        >>> cs.ScoreSheet.from_scores([{"Ash": 7.5, "Elm": 9}]).without(["Ash"]).scoring.values.tolist()
         [9.0]
         """
         return self.pooled(self.as_ballots().without(names), [self])

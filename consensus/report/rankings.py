@@ -1,5 +1,7 @@
 """Rankings in words."""
 
+from fractions import Fraction
+
 from consensus.core.notes import figure, significant
 from consensus.report.audit import AUDIT_METHOD, audit_sections
 from consensus.report.charts.pairs import pairwise_chart
@@ -30,7 +32,7 @@ def _sections(result: Ranking, width: int) -> list[Section]:
         [
             str(place),
             name,
-            significant(result.scores[name]) if result.scores else "",
+            significant(Fraction(result.scores[name])) if name in (result.scores or ()) else "",
             moved or ("tied" if name in tied else ""),
         ]
         for place, (name, moved) in enumerate(zip(result.ranking, movements(result), strict=True), 1)

@@ -1,6 +1,7 @@
 """A ranking, whether a rule chose it or someone brought it to be checked."""
 
 import copy
+import dataclasses
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -11,13 +12,16 @@ import numpy as np
 
 from consensus.core.maybe import MaybeNone
 from consensus.core.names import Names
-from consensus.core.notes import figure
+from consensus.core.notes import Note, figure
 from consensus.core.numbers import Ints, Number, json_number
 from consensus.profile import Preferences
+from consensus.profile.reviews import Reviews
 from consensus.request import Request, RuleSettings
 from consensus.results.base import Decision, Result
+from consensus.results.estimate import Estimate
 from consensus.results.evidence import json_numbers
 from consensus.results.fairness import Fairness
+from consensus.results.head_to_head import head_to_head_keys
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -44,6 +48,15 @@ class RankingAudit(Result):
         pairs = self.profile.voters * len(self.ranking) * (len(self.ranking) - 1)
         return Fraction(2 * self.disagreement, pairs or 1)
 
+    @property
+    def reversed_share(self) -> Fraction:
+        """`disagreement` as a share of the pairs that the voters compared."""
+        return Fraction(self.disagreement, self.profile.compared or 1)
+
+    def remarking(self, notes: tuple[Note, ...]) -> Self:
+        """With these remarks before its own."""
+        return dataclasses.replace(self, remarks=notes + self.remarks) if notes else self
+
     def with_fairness(self, fairness: Fairness) -> Self:
         """A copy that need not measure the disagreement again."""
         result = copy.copy(self)
@@ -52,10 +65,13 @@ class RankingAudit(Result):
 
     def rows(self) -> Iterator[dict[str, object]]:
         columns = self._columns()
+        if isinstance(self.profile, Reviews):
+            columns["reviews"] = json_numbers(self.profile.reviews)
         if self.fairness and self.fairness.plain_ranking:
             columns["place_before"] = {name: n for n, name in enumerate(self.fairness.plain_ranking, 1)}
         for place, name in enumerate(self.ranking, 1):
-            yield {"place": place, "candidate": name} | {key: values[name] for key, values in columns.items()}
+            figures = {key: values.get(name) for key, values in columns.items()}
+            yield {"place": place, "candidate": name} | figures
 
     def _columns(self) -> dict[str, Mapping[str, object]]:
         return {}
@@ -65,6 +81,7 @@ class RankingAudit(Result):
             "ranking": list(self.ranking),
             "disagreement": json_number(self.disagreement),
             "pd_loss": json_number(self.pd_loss),
+            "reversed_share": json_number(self.reversed_share),
         }
         return keys | {"fairness": self.fairness.to_dict()} if self.fairness else keys
 
@@ -76,14 +93,16 @@ class RankingAudit(Result):
 class Ranking(Decision, RankingAudit):
     """A consensus ranking. `tiers` are its levels before ties were broken.
 
-    If it is `by_level`, the tied rankings are just the ways to order each tier.
+    If it is `by_level`, the tied rankings are just the ways to order each tier. A rule for scores
+    gives an `estimate`, and its `scores` are floats. The unrated have no score.
     """
 
     profile: Preferences = field(repr=False)
     request: Request[RuleSettings] = field(repr=False)
     tiers: tuple[Names, ...] = field(repr=False)
     by_level: bool = field(default=False, repr=False)
-    scores: Mapping[str, Number] | MaybeNone = field(default=None, repr=False)
+    scores: Mapping[str, Number | float] | MaybeNone = field(default=None, repr=False)
+    estimate: Estimate | MaybeNone = field(default=None, repr=False)
 
     def __repr__(self) -> str:
         return f"Ranking(ranking={self.ranking}, rule={self.rule!r}, status={self.status!r})"
@@ -95,11 +114,19 @@ class Ranking(Decision, RankingAudit):
 
     def _columns(self) -> dict[str, Mapping[str, object]]:
         tiers = {name: number for number, tier in enumerate(self.tiers, 1) for name in tier}
-        return {"tier": tiers, "points": json_numbers(self.scores)} if self.scores else {"tier": tiers}
+        if not self.scores:
+            return {"tier": tiers}
+        return {"tier": tiers, "score" if self.estimate else "points": self._json_scores()}
+
+    def _json_scores(self) -> dict[str, float]:
+        scores = self.scores.items()
+        return {name: score if isinstance(score, float) else json_number(score) for name, score in scores}
 
     def _outcome(self) -> dict[str, Any]:
         keys = self._decision("rankings") | super()._outcome()
         keys["tiers"] = [list(tier) for tier in self.tiers]
         if self.scores is not None:
-            keys["scores"] = json_numbers(self.scores)
-        return keys
+            keys["scores"] = self._json_scores()
+        if self.estimate and self.estimate.harshness is not None:
+            keys["harshness"] = self.estimate.harshness.tolist()
+        return keys | head_to_head_keys(self)

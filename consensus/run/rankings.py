@@ -10,24 +10,27 @@ from consensus.auditing.exposure import DEFAULT_ATTENTION, Scope
 from consensus.auditing.merit import Merit
 from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
 from consensus.core.errors import InputError
-from consensus.core.notes import listed
+from consensus.core.notes import Note, listed
 from consensus.core.options import option
 from consensus.core.ties import TieBreak
 from consensus.groups.cells import stated_attributes, unknown_notes
 from consensus.profile import Input, Profile, RankedProfile
 from consensus.profile.points import borda_points
+from consensus.profile.reviews import Reviews
 from consensus.request import Constraints, Limits, Request, RuleSettings, TiePolicy
 from consensus.request.parity import ParitySpec
 from consensus.request.settings import SettingKeywords
 from consensus.results import Ranking, RankingAudit
 from consensus.run.asking import Given, RuleSpec, as_input, entry_of
+from consensus.run.defaults import ranking_default
+from consensus.run.reviews import with_unrated_last
 
 Audit = TypeVar("Audit", bound=RankingAudit)
 
 
 def rank(
     profile: Given,
-    rule: RuleSpec = "kemeny",
+    rule: RuleSpec | None = None,
     *,
     parity: ParitySpec | None = None,
     protect: str | Iterable[str] | None = None,
@@ -42,7 +45,9 @@ def rank(
 
     Args:
         profile: The election, or a path or a frame that holds it.
-        rule: A name from `consensus rules`, or a function.
+        rule: A name from `consensus rules`, or a function. The default is "kemeny", but "bradley-terry" for
+            battles. On a score sheet that is under half full it is "adjusted-mean", or "bradley-terry" if
+            the judges gave ranks or used different scales.
         parity: The most that any group may be favoured: a limit such as 0.1, a dict of limits by
             attribute, or "min" for the least that can be met.
         protect: The attributes that count; by default, all.
@@ -60,6 +65,10 @@ def rank(
         if parity is None:
             raise InputError(f"{rule} needs a limit", f"Give one such as {option('parity', 0.1)}.")
         rule = rule[len("fair-") :]
+    election = as_input(profile)
+    notes: tuple[Note, ...] = ()
+    if rule is None:
+        rule, notes = ranking_default(election)
     entry = entry_of(rule)
     request = Request(
         entry,
@@ -68,7 +77,7 @@ def rank(
         TiePolicy(tie_break, all_tied, top),
         Limits(time_limit, gap),
     )
-    return run_ranking(as_input(profile), request)
+    return run_ranking(election, request).remarking(notes)
 
 
 def run_ranking(profile: Input, request: Request[RuleSettings]) -> Ranking:
@@ -76,23 +85,31 @@ def run_ranking(profile: Input, request: Request[RuleSettings]) -> Ranking:
     if request.constraints.parity is None:
         result = ranked_by(profile, request)
         return _with_fairness(result, request.constraints, request.limits.time_limit, Scope())
-    from consensus.parity import ranking as fair  # slow to import
-
     _check(profile, request)
-    if request.rule.name == "kemeny":
-        return fair.least_disagreement(profile, request)
-    return fair.repaired_ranking(lambda each: ranked_by(profile, each), request, len(profile.candidates))
+    return with_unrated_last(_within_parity, profile, request)
 
 
 def ranked_by(profile: Input, request: Request[RuleSettings]) -> Ranking:
     """The rule's ranking alone."""
     _check(profile, request)
+    return with_unrated_last(_by_rule, profile, request)
+
+
+def _by_rule(profile: Input, request: Request[RuleSettings]) -> Ranking:
     if request.rule.gives == "names":
         from consensus.run.own import own_ranking
 
         return own_ranking(Profile.required(profile, request.rule.name), request)
     result: Ranking = request.rule.function(profile, request)
     return result
+
+
+def _within_parity(profile: Input, request: Request[RuleSettings]) -> Ranking:
+    from consensus.parity import ranking as fair  # slow to import
+
+    if request.rule.name == "kemeny":
+        return fair.least_disagreement(profile, request)
+    return fair.repaired_ranking(lambda each: _by_rule(profile, each), request, len(profile.candidates))
 
 
 def _check(profile: Input, request: Request[RuleSettings]) -> None:
@@ -139,7 +156,7 @@ def check_ranking(
     audit = RankingAudit(
         profile=election,
         recorded=constraints.to_dict() | {"k": k, "attention": attention, "time_limit": time_limit},
-        remarks=election.unranked_notes,
+        remarks=(election.caveats if isinstance(election, Reviews) else ()) + election.unranked_notes,
         ranking=election.names(order),
     )
     merit = None

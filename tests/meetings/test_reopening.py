@@ -7,6 +7,7 @@ import consensus as cs
 from consensus import report, study
 from consensus.run.catalog import RANKING_RULES
 from tests import elections
+from tests.rules import ON_BALLOTS
 
 RON = "Re-open nominations"
 STATUTES = ["scottish-stv", "meek-stv", "droop-stv", "us-stv", "ers97-stv", "senate-stv", "wigm-stv"]
@@ -55,7 +56,7 @@ def test_it_changes_nothing_under_stv_unless_it_could_win_twice(rule, case):
         assert result.committee == plain.committee
 
 
-@pytest.mark.parametrize("rule", [name for name, rule in RANKING_RULES.items() if rule.ballots == "ranked"])
+@pytest.mark.parametrize("rule", [name for name in RANKING_RULES if name in ON_BALLOTS])
 @given(elections.with_seats(elections.ranked(sizes=(2, 5))), st.data())
 def test_a_ranking_rule_elects_no_one_who_comes_after_it(rule, case, data):
     election, seats = case

@@ -165,7 +165,8 @@ def test_names_of_candidates_and_groups_do_not_matter(rule, panel, data):
         cs.fair_borda(profile, parity="min").fairness.parity,
     )
     attributes = {
-        f"a{i}": {new[c]: value and -ord(value) for c, value in enumerate(column)} for i, column in enumerate(columns)
+        f"a{i}": {new[c]: value and -ord(value) for c, value in enumerate(column)}
+        for i, column in enumerate(columns)
     }
     renamed = cs.rank(
         election.renamed(new).profile.with_attributes(attributes), rule, parity=limit, tie_break=new
@@ -220,13 +221,12 @@ def test_an_impossible_limit_names_the_cause_and_the_least_one():
     assert (result.exit_code, result.stdout) == (1, "")
 
 
-def test_a_missing_value_is_named_when_it_matters():
-    profile = cs.RankedProfile.from_orders([list("ABC")]).with_attributes(
-        {"team": ["x", "", "y"], "age": "ppq"}
-    )
-    with pytest.raises(cs.InputError, match="no team for B"):
-        cs.fair_borda(profile, parity=1)
-    assert list(cs.rank(profile).fairness.fpr) == ["age"]
+def test_a_missing_value_is_named_and_is_in_no_group():
+    profile = cs.RankedProfile.from_orders([list("ABC")]).with_attributes({"team": ["", "x", "y"]})
+    result = cs.fair_borda(profile, parity=0.5)
+    assert (result.ranking, result.fairness.unknown) == (("A", "B", "C"), {"team": 1})
+    assert result.fairness.fpr["team"] == {"x": Fraction(1, 2), "y": 0}
+    assert "no team for 1 candidate (A)" in result.notes[-1].text
 
 
 def test_check_exits_1_on_a_broken_limit(tmp_path):

@@ -11,6 +11,7 @@ from consensus.report.glossary import IN_FULL
 from consensus.run.catalog import AXIOMS, RULES
 from tests.cli import ROOT
 from tests.report import ODD_NAMES, every_kind, odd_election
+from tests.rules import ON_BALLOTS
 
 KINDS = every_kind()
 each_kind = pytest.mark.parametrize(("result", "studies"), KINDS.values(), ids=KINDS)
@@ -92,7 +93,7 @@ def test_the_same_result_gives_the_same_page():
     assert report.as_html(*KINDS["count"]) == report.as_html(*KINDS["count"])
 
 
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", ON_BALLOTS)
 def test_every_rule_has_a_page_and_a_spreadsheet(rule):
     votes = study.generate(voters=6, candidates=4, ballots=RULES[rule].ballots)
     seats = 1 if RULES[rule].one_seat else 2

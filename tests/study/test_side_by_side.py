@@ -7,11 +7,12 @@ from consensus import study
 from consensus.run.catalog import RANKING_RULES
 from consensus.study import side_by_side
 from tests.cli import ROOT, as_json, run
+from tests.rules import ON_BALLOTS
 
 
 def test_without_seats_every_ranking_rule_ranks():
     results = as_json("compare elections/panel.soc")["results"]
-    assert list(results) == list(RANKING_RULES)
+    assert list(results) == [name for name in RANKING_RULES if name in ON_BALLOTS]
     for rule, result in results.items():
         assert result["ranking"] == as_json(f"rank elections/panel.soc --rule {rule}")["ranking"]
 

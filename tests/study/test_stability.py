@@ -11,6 +11,7 @@ from consensus import study
 from consensus.run.catalog import RULES
 from consensus.study.resampling import resampled
 from tests.cli import as_json, run
+from tests.rules import ON_BALLOTS
 
 PANEL = "elections/panel.soc --candidates elections/people.csv"
 
@@ -64,7 +65,7 @@ def test_bad_options_are_one_error(options):
     assert (result.exit_code, result.output.count("\n")) == (2, 1)
 
 
-@pytest.mark.parametrize("name", RULES)
+@pytest.mark.parametrize("name", ON_BALLOTS)
 def test_every_rule_can_be_recounted(name):
     rule = RULES[name]
     votes = study.generate(voters=8, candidates=4, ballots=rule.ballots)

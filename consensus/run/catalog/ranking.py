@@ -3,10 +3,12 @@
 from functools import partial
 
 from consensus.profile import Preferences, RankedProfile
+from consensus.profile.sheet import ScoreSheet
 from consensus.request.entry import LINEAR, POLYNOMIAL, SEARCH, Entry
 
 _pairs = partial(Entry, gives="ranking", needs=Preferences)
 _places = partial(Entry, gives="ranking", needs=RankedProfile)
+_scores = partial(Entry, gives="ranking", needs=ScoreSheet)
 
 # fmt: off
 ENTRIES = (
@@ -29,5 +31,19 @@ ENTRIES = (
     _places("rrf", "reciprocal rank fusion", "ranking.rrf:rrf",
             "1/(60 + rank) from each ballot that lists the candidate", LINEAR, settings=("offset",),
             example="rrf:20"),
+    _places("bradley-terry", "Bradley–Terry", "ranking.bradley_terry:bradley_terry",
+            "the strengths that best explain who beat whom", POLYNOMIAL, aliases=("bt",)),
+    _scores("mean", "mean score", "ranking.averages:mean",
+            "the mean of each candidate's scores", LINEAR),
+    _scores("median", "median score", "ranking.averages:median",
+            "the middle one of each candidate's scores", "a sort"),
+    _scores("z-mean", "standardised mean", "ranking.averages:z_mean",
+            "the mean after each judge's scores are standardised", LINEAR),
+    _scores("adjusted-mean", "adjusted mean", "ranking.harshness:adjusted_mean",
+            "the mean after each judge's harshness is removed", POLYNOMIAL),
+    _scores("combsum", "CombSUM", "ranking.averages:combsum",
+            "the sum of scores, each judge's stretched from 0 to 1", LINEAR),
+    _scores("combmnz", "CombMNZ", "ranking.averages:combmnz",
+            "combsum, times the number of judges who list the candidate", LINEAR),
 )
 # fmt: on

@@ -35,6 +35,8 @@ from .profile.majority import (
     majority_graph as majority_graph,
     smith_set as smith_set,
 )
+from .profile.reviews import Battles as Battles
+from .profile.sheet import ScoreSheet as ScoreSheet
 from .request import Quota as Quota, Request as Request
 from .results import (
     Committee as Committee,
@@ -72,6 +74,13 @@ ranked_pairs: RankingRule
 minimax: RankingRule
 plurality: RankingRule
 rrf: RankingRule
+bradley_terry: RankingRule
+mean: RankingRule
+median: RankingRule
+z_mean: RankingRule
+adjusted_mean: RankingRule
+combsum: RankingRule
+combmnz: RankingRule
 av: CommitteeRule
 sav: CommitteeRule
 net_sav: CommitteeRule

@@ -49,5 +49,12 @@ def private_options(result: Shown) -> Mapping[str, tuple[str, ...]]:
 
 def sections(results: Iterable[Shown], width: int) -> list[Section]:
     """The sections that have something to show."""
-    parts = (part for result in results for part in view_of(result).sections(result, width))
+    parts: list[Section] = []
+    for result in results:
+        for part in view_of(result).sections(result, width):
+            titles = [each.title for each in parts]
+            if part.replaces and part.title in titles:
+                parts[titles.index(part.title)] = part
+            else:
+                parts.append(part)
     return [part for part in parts if part.chart or any(part.paragraphs)]

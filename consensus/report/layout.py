@@ -45,6 +45,7 @@ class Section(NamedTuple):
     title: str
     paragraphs: Sequence[Sequence[str]]
     chart: Chart | None = None
+    replaces: bool = False  # a study's section may take the place of the earlier one with its title
 
 
 class View(NamedTuple):

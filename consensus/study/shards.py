@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Unpack, cast
 import numpy as np
 
 from consensus.core.names import Names, folded
-from consensus.core.numbers import Ints, exact_type
+from consensus.core.numbers import Ints, Number, exact_type
 from consensus.core.progress import Progress, report
 from consensus.core.workers import finished, result_of
 from consensus.formats import ReadOptions
@@ -27,6 +27,7 @@ class _Sum(NamedTuple):
     pairs: Ints  # in alphabetical order, on which all the shards agree
     scale: int
     total: int
+    compared: Number  # the votes, over all pairs, of the ballots that compare them
 
     def plus(self, other: "_Sum") -> "_Sum":
         scale = math.lcm(self.scale, other.scale)
@@ -34,7 +35,7 @@ class _Sum(NamedTuple):
         mine, theirs = (
             part.pairs.astype(exact_type(total)) * (scale // part.scale) for part in (self, other)
         )
-        return _Sum(mine + theirs, scale, total)
+        return _Sum(mine + theirs, scale, total, self.compared + other.compared)
 
 
 def read_shards(
@@ -71,6 +72,7 @@ def read_shards(
         seats=whole.seats,
         pairs=pairs,
         weight=whole.total,
+        compared_weight=summed.compared,
         gap_notes=cast(RankedProfile, whole).unranked_notes,
     )
 
@@ -80,7 +82,7 @@ def _count(task: tuple[Parcel, Mapping[str, Any]]) -> tuple[RankedProfile, _Sum]
         profile = RankedProfile.required(unpacked(*task), "a pairwise matrix")
         order = _alphabetical(profile.candidates)
         return _outline(profile), _Sum(
-            profile.pair_counts[np.ix_(order, order)], profile.scale, profile.total
+            profile.pair_counts[np.ix_(order, order)], profile.scale, profile.total, profile.compared
         )
 
 

@@ -37,6 +37,8 @@ from .profile.majority import (
 )
 from .profile.reviews import Battles as Battles
 from .profile.sheet import ScoreSheet as ScoreSheet
+from .publishing.checking import check_published as check_published
+from .publishing.writing import publish as publish
 from .request import Quota as Quota, Request as Request
 from .results import (
     Committee as Committee,
@@ -51,7 +53,10 @@ from .results import (
 )
 from .results.decisions import AuditSeries as AuditSeries, DecisionAudit as DecisionAudit
 from .results.lots import Lot as Lot
+from .results.meeting import Meeting as Meeting
+from .results.motion import Motion as Motion
 from .results.recommenders import RecommenderAudit as RecommenderAudit
+from .results.recount import Recount as Recount
 from .results.shortlist import Shortlist as Shortlist, ShortlistAudit as ShortlistAudit
 from .run.audits import audit as audit
 from .run.committees import check_committee as check_committee, elect as elect
@@ -62,6 +67,8 @@ from .run.fair import (
     fair_schulze as fair_schulze,
 )
 from .run.functions import CommitteeRule as CommitteeRule, RankingRule as RankingRule
+from .run.meetings import meeting as meeting
+from .run.motions import motion as motion
 from .run.rankings import check_ranking as check_ranking, rank as rank
 from .run.shortlists import check_shortlist as check_shortlist, shortlist as shortlist
 

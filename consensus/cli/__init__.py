@@ -10,6 +10,7 @@ from consensus.core.version import __version__
 _COMMANDS = [
     "rank",
     "elect",
+    "meeting",
     "shortlist",
     "check",
     "audit",
@@ -44,6 +45,7 @@ def main() -> None:
       consensus rank panel.soc
       consensus elect ward.blt
       consensus elect budget.pb -k 20 --axiom jr,pjr,ejr
+      consensus meeting agm.toml --publish results/
       consensus check votes.cat --committee Ash,Elm --axiom ejr
       consensus shortlist applicants.csv --score total -k 20 --protect gender
       consensus audit applicants.csv --selected hired --protect sex --protect race

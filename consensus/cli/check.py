@@ -1,15 +1,17 @@
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from consensus import run
 from consensus.cli.constraints import attention, parity, prefixes, quotas, scored_columns, scored_file
 from consensus.cli.options import time_limit
 from consensus.cli.output import OUT_OF_TIME, VIOLATION, Output
-from consensus.cli.publishing import publishing
+from consensus.cli.publishing import reporting
 from consensus.cli.reading import reads_files
 from consensus.cli.rule_options import axioms
 from consensus.core.errors import InputError
@@ -39,10 +41,10 @@ _FOR_SCORES = {*_FOR_RANKINGS, "score", "name", "probabilities", "quotas", "ever
 @scored_columns
 @prefixes
 @time_limit
-@publishing
+@reporting
 @reads_files
 def check(files: tuple[str, ...], reading: dict[str, Any], output: Output, **options: Any) -> None:
-    """Judge anyone's committee or ranking.
+    """Judge anyone's committee or ranking, or count a published folder again.
 
     Unless you name an axiom or a quota, a committee is checked for JR to EJR+, or for PSC.
     A violation exits with 1.
@@ -50,24 +52,42 @@ def check(files: tuple[str, ...], reading: dict[str, Any], output: Output, **opt
 
     \b
     Examples:
+      consensus check results/
       consensus check votes.cat --committee Ash,Elm --axiom ejr
       consensus check ward.blt --committee Ash,Elm --candidates people.csv --quota 'employer <= 1'
       consensus check panel.soc --ranking ours.txt --candidates people.csv --parity 0.1
       consensus check applicants.csv --score total --ranking ours.txt --quota 'gender=F >= 40%'
     """
+    if os.path.isdir(files[0]):
+        if files[1:] or reading or options.keys() - {"time_limit"}:
+            raise InputError(
+                "a published folder is checked by itself", "Leave out the other files and options."
+            )
+        sys.exit(_published(files[0], output, options["time_limit"]))
     if options.get("committee") and options.keys() <= _FOR_COMMITTEES:
         sys.exit(_committee(read(files, **reading), output, **options))
     if options.get("ranking") and options.keys() <= _FOR_RANKINGS:
         sys.exit(_ranking(read(files, **reading), output, reading.get("encoding"), **options))
     if options.get("ranking") and "score" in options and options.keys() <= _FOR_SCORES:
         sys.exit(_scored(scored_file(files, reading), output, **reading, **options))
+    if not os.path.exists(files[0]) and options.keys() == {"time_limit"}:
+        raise InputError("there is no such file or folder", "Check its name.", files[0])
     if options.get("committee") and "k" in options:
         raise InputError("-k is for a ranking, and a committee has as many seats as members", "Leave it out.")
     raise InputError(
         "check judges one outcome",
-        "Give --committee with any --axiom or --quota, or --ranking with any --parity. "
+        "Give a published folder, --committee with any --axiom or --quota, or --ranking with any --parity. "
         "A ranking takes --quota only with the --score of a scored list.",
     )
+
+
+def _published(folder: str, output: Output, time_limit: float) -> int:
+    from consensus.publishing.checking import check_published
+
+    source = click.get_current_context().get_parameter_source("time_limit")
+    recount = check_published(folder, time_limit=None if source is ParameterSource.DEFAULT else time_limit)
+    output.result(recount)
+    return {True: 0, False: VIOLATION, None: OUT_OF_TIME}[recount.agrees]
 
 
 def _committee(profile: Profile, output: Output, committee: Sequence[str], **options: Any) -> int:

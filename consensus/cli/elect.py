@@ -1,6 +1,7 @@
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from consensus import run
 from consensus.cli.constraints import quotas
@@ -10,7 +11,10 @@ from consensus.cli.publishing import publishing
 from consensus.cli.reading import reads_files
 from consensus.cli.rule_options import axioms, completing, deciding
 from consensus.cli.study_options import Asked, parallel, resampling
+from consensus.core.errors import InputError
+from consensus.core.options import option
 from consensus.formats import read
+from consensus.profile import Input
 from consensus.run.catalog import RULES
 
 
@@ -33,6 +37,9 @@ from consensus.run.catalog import RULES
 )
 @click.option(
     "--vacate", multiple=True, metavar="NAME", help="Fill this winner's seat, and unseat no one else."
+)
+@click.option(
+    "--motion", metavar="NEEDS", help="Count a motion instead. It needs a majority, or a share: 2/3."
 )
 @quotas
 @click.option(
@@ -60,6 +67,9 @@ def elect(
       consensus elect ward.blt --tie-break "Elm,Ash"
       consensus elect ward.blt --stability --report ward.html
     """
+    if "motion" in options:
+        _motion(read(files, **reading), output, options["motion"])
+        return
     asked = Asked(options)
     if "vacate" in options:  # those who withdraw now still stood in the original count
         options["withdraw"] = reading.pop("withdraw", ())
@@ -67,3 +77,23 @@ def elect(
     output.result(
         *asked.outcome_and_studies(profile, lambda: run.elect(profile, rule and resolved(rule), **options))
     )
+
+
+def _motion(profile: Input, output: Output, needs: str) -> None:
+    from consensus.run.motions import motion
+
+    context = click.get_current_context()
+    for key in (
+        "seats",
+        "rule",
+        "quotas",
+        "sitting",
+        "vacate",
+        "axioms",
+        "require",
+        "stability",
+        "tie_break",
+    ):
+        if context.get_parameter_source(key) is not ParameterSource.DEFAULT:
+            raise InputError(f"a motion has no use for {option(key)}", "Leave it out.")
+    output.result(motion(profile, needs))

@@ -46,9 +46,9 @@ class Output:
             else:
                 self.text(as_text(result, self.width, studies))
         finally:  # nor does a closed pipe lose the files
-            self.publication.write(result, studies)
-        for path in self.publication.paths:
-            click.echo(f"Wrote {harmless(path)}.", err=True)
+            told = self.publication.write(result, studies)
+        for text in told:
+            click.echo(harmless(text), err=True)
 
     def text(self, text: str) -> None:
         self.end_progress()

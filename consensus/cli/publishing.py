@@ -1,5 +1,6 @@
-"""--report and --csv: the files that a command leaves beside what it prints."""
+"""--report, --csv and --publish: the files that a command leaves beside what it prints."""
 
+import datetime
 import os
 import shlex
 from collections.abc import Callable, Iterable, Sequence
@@ -7,24 +8,18 @@ from typing import Any, NamedTuple
 
 import click
 
+from consensus.cli.options import Command, together
 from consensus.core.errors import InputError
-from consensus.formats.source import STANDARD_STREAM, blamed
+from consensus.core.options import option
+from consensus.formats.source import STANDARD_STREAM, FilePath, blamed, is_input
 from consensus.formats.writing import replace_file
-from consensus.report.html import as_html, is_page
+from consensus.report.html import Repeat, is_page, page_of
 from consensus.report.kinds import Shown, private_options
 from consensus.report.spreadsheet import as_csv, csv_bytes, is_spreadsheet
 
 _KEY = "consensus.publishing"
-_INPUTS = (
-    "files",
-    "candidates",
-    "weights",
-    "roll",
-    "ranking",
-    "out",
-    "history",
-    "users",
-)  # the parameters that name files to keep
+# The parameters that name files to keep.
+_INPUTS = ("file", "files", "candidates", "weights", "roll", "ranking", "out", "history", "users")
 _NOT_REPEATED = ("as_json", "workers", "scheduler")  # they change no outcome
 
 
@@ -32,24 +27,33 @@ def _remember(context: click.Context, parameter: click.Parameter, value: object)
     context.meta.setdefault(_KEY, {})[parameter.name] = value
 
 
-def publishing(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Give a command these options. Its Output acts on them, so it takes no parameter for them."""
-    options: list[tuple[str, dict[str, Any]]] = [
-        (
-            "--force",
-            {"is_flag": True, "help": "Let --report or --csv replace a file that they did not write."},
-        ),
-        ("--csv", {"metavar": "FILE", "help": "Also write the outcome for a spreadsheet."}),
-        ("--report", {"metavar": "FILE", "help": "Also write an HTML page to publish or print."}),
-    ]
-    for flag, settings in options:
-        command = click.option(flag, expose_value=False, callback=_remember, **settings)(command)
-    return command
+def _option(*names: str, **settings: Any) -> Callable[[Command], Command]:
+    """The command's Output acts on it, so the command takes no parameter for it."""
+    return click.option(*names, expose_value=False, callback=_remember, **settings)
+
+
+reporting = together(
+    _option("--report", metavar="FILE", help="Also write an HTML page to share or print."),
+    _option("--title", metavar="TEXT", help="The page's title."),
+    _option("--csv", metavar="FILE", help="Also write the outcome for a spreadsheet."),
+    _option("--force", is_flag=True, help="Let --report or --csv replace a file that they did not write."),
+)
+# For a command that decides, and has a module in consensus.publishing.pieces.
+publishing = together(
+    _option(
+        "--publish", metavar="FOLDER", help="Also write a folder from which anyone can repeat the count."
+    ),
+    _option("--date", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="The page's date."),
+    reporting,
+)
 
 
 class Publication(NamedTuple):
     report: str | None = None
     csv: str | None = None
+    publish: str | None = None
+    title: str | None = None
+    date: datetime.datetime | None = None
     force: bool = False
 
     @classmethod
@@ -59,12 +63,25 @@ class Publication(NamedTuple):
 
     @property
     def paths(self) -> list[str]:
-        return [path for path in (self.report, self.csv) if path is not None]
+        return [path for path in (self.report, self.csv, self.publish) if path is not None]
 
-    def check(self) -> None:
+    def check(self, other_inputs: Iterable[FilePath] = ()) -> None:
         """Refuse before the count what could not, or should not, be written after it."""
         given = click.get_current_context().params
-        kept = [path for key in _INPUTS for path in _values(given.get(key))]
+        kept = [*(path for key in _INPUTS for path in _values(given.get(key))), *map(str, other_inputs)]
+        if (self.title or self.date) and self.report is None and self.publish is None:
+            remedy = f"Add {option('report')} or {option('publish')}, or leave it out."
+            raise InputError(f"{option('title' if self.title else 'date')} is for a page", remedy)
+        if self.publish is not None:
+            from consensus.publishing.writing import check_folder
+
+            check_folder(self.publish)
+            if inside := [
+                path for path in [*kept, self.report, self.csv] if path and _is_under(path, self.publish)
+            ]:
+                raise InputError(
+                    "this is inside the folder to publish", "Publish to another folder.", inside[0]
+                )
         for path, is_ours in [(self.report, is_page), (self.csv, is_spreadsheet)]:
             if path is not None:
                 # A file in a folder of ballots is an input too, unless this wrote it.
@@ -73,12 +90,26 @@ class Publication(NamedTuple):
                 check_writable(path, kept, (lambda _: True) if self.force else is_ours)
                 kept.append(path)
 
-    def write(self, result: Shown, studies: Sequence[Shown]) -> None:
+    def write(self, result: Shown, studies: Sequence[Shown]) -> list[str]:
+        """Returns what to tell the user of each."""
         self.check()
+        date = self.date and self.date.date()
         if self.csv is not None:
             save(self.csv, csv_bytes(as_csv(result, studies)))
         if self.report is not None:
-            save(self.report, as_html(result, studies, command=_command(result)).encode())
+            results = [result, *studies]
+            save(
+                self.report, page_of(results, Repeat.of(results, _command(result)), self.title, date).encode()
+            )
+        told = [f"Wrote {path}." for path in (self.report, self.csv) if path is not None]
+        if self.publish is not None:
+            from consensus.publishing.writing import publish
+
+            sha256 = publish(result, self.publish, title=self.title, date=date)
+            told.append(
+                f"Published {self.publish}. The SHA-256 of its result.json, to announce, is {sha256}."
+            )
+        return told
 
 
 def check_writable(path: str, kept: Iterable[str], is_ours: Callable[[str], bool]) -> None:
@@ -87,7 +118,7 @@ def check_writable(path: str, kept: Iterable[str], is_ours: Callable[[str], bool
     with blamed(path):
         if path == STANDARD_STREAM or (os.path.exists(target) and not os.path.isfile(target)):
             raise InputError("this is not a file", "Name a file to write.")
-        if any(_same_file(target, other) for other in kept):
+        if is_input(target, kept):
             raise InputError("the command already uses this file", "Choose another name.")
         if not os.access(os.path.dirname(target), os.W_OK):
             raise InputError("cannot be written", "Check that its folder exists and may be changed.")
@@ -102,13 +133,6 @@ def save(path: str, data: bytes) -> None:
 
 def _is_under(path: str, folder: str) -> bool:
     return os.path.realpath(path).startswith(os.path.join(os.path.realpath(folder), ""))
-
-
-def _same_file(target: str, other: str) -> bool:
-    try:
-        return os.path.samefile(target, other)
-    except OSError:
-        return target == os.path.realpath(other)
 
 
 def _first_line(path: str) -> str:

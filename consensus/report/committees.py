@@ -1,9 +1,12 @@
 """Committees in words."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from consensus.core.notes import counted, figure, listed, significant
 from consensus.report.evidence import Showing, shown
 from consensus.report.head_to_head import head_to_head_paragraphs
-from consensus.report.layout import Section, View, sentence, sentences, table
+from consensus.report.layout import BULLET, Section, View, sentence, sentences, table
 from consensus.report.lots import lot_sentences
 from consensus.report.method import SEARCH, of_axioms, of_rule
 from consensus.report.outcomes import CERTAINTY, alternatives, assumptions, proof_sentence, tie_sentence
@@ -21,32 +24,48 @@ _TRANSFERS = (
 
 
 def _sections(result: Committee, width: int) -> list[Section]:
-    work = shown(result.evidence, result.committee, width)
-    if result.scores and result.profile.provenance.single_choice:
-        work = Showing({name: counted(result.scores[name], "vote") for name in result.committee})
+    work = _votes(result) if _is_single_choice(result) else shown(result.evidence, result.committee, width)
+    winners = result.order_elected or result.committee
     rows = [
         [str(place) if result.order_elected else "-", name, work.beside.get(name, "")]
-        for place, name in enumerate(result.order_elected or result.committee, 1)
+        for place, name in enumerate(winners, 1)
     ]
-    rule = result.request.rule.title + (" ranking" if _is_top_k(result) else "")
-    heading = f"Elected to {counted(result.seats, 'seat')} by {rule}:"
-    rows += [["-", "(vacant)", ""]] * result.vacant
+    rows += [["-", "(vacant)", ""] for _ in range(result.vacant)]
     outcome = [
-        [heading],
+        [f"Elected to {counted(result.seats, 'seat')} by {_rule(result)}:"],
         table(rows, "><<", ["", "Candidate", work.heading]),
         sentences(_changes(result), width),
     ]
     facts = [tie_sentence(result, "committee"), *lot_sentences(result), *_score_sentences(result)]
-    standing = list(dict.fromkeys([*(result.order_elected or ()), *result.profile.candidates]))
+    everyone = list(dict.fromkeys([*winners, *result.profile.candidates]))
     return [
         Section("Outcome", outcome),
-        Section("The votes", _tallies(result)),
         *_judgements(result, width),
         assumptions(result, width),
         Section(CERTAINTY, [sentences(facts, width), alternatives(result.committees, "; ", width)]),
         *work.sections,
-        Section("Head to head", head_to_head_paragraphs(result, standing, width)),
+        Section("Head to head", head_to_head_paragraphs(result, everyone, width)),
     ]
+
+
+def _rule(result: Committee) -> str:
+    if _is_single_choice(result):
+        return "the most votes"
+    title = result.request.rule.title
+    return f"{title} ranking" if _is_top_k(result) else title
+
+
+def _is_single_choice(result: Committee) -> bool:
+    return result.profile.provenance.single_choice and result.rule == "sntv"
+
+
+def _votes(result: Committee) -> Showing:
+    """Every candidate's votes, where each voter had just one."""
+    scores = result.scores
+    names = sorted(result.profile.candidates, key=lambda name: -scores[name])
+    tallies = table([["Candidate", "Votes"], *([name, figure(scores[name])] for name in names)], "<>")
+    beside = {name: counted(scores[name], "vote") for name in result.committee}
+    return Showing(beside, sections=[Section("The count", [tallies])])
 
 
 def _changes(result: Committee) -> list[str]:
@@ -55,30 +74,13 @@ def _changes(result: Committee) -> list[str]:
     if result.vacant:
         texts.append(f"Nominations are re-opened for {counted(result.vacant, 'seat')}.")
     if result.vacancy:
-        left, new = (listed(names, result.seats) for names in result.vacancy[1:])
+        left, new = listed(result.vacancy.vacated, result.seats), listed(result.replacements, result.seats)
         texts.append(f"Leaving: {left}. Replaced by: {new or 'no one'}. The other members keep their seats.")
-        if result.quotas and result.quotas.without_quotas != result.committee and not result.quotas.groups:
-            plain = result.quotas.without_quotas or ()
-            guarded = listed(
-                [
-                    name
-                    for name in result.vacancy.original.committee
-                    if name in result.committee and name not in plain
-                ]
-            )
-            if guarded:
-                texts.append(f"A plain recount would have unseated {guarded}.")
+    if result.vacancy and result.quotas and not result.quotas.groups:
+        staying = [name for name in result.committee if name not in result.replacements]
+        if guarded := [name for name in staying if name not in (result.quotas.without_quotas or ())]:
+            texts.append(f"A plain recount would have unseated {listed(guarded)}.")
     return texts
-
-
-def _tallies(result: Committee) -> list[list[str]]:
-    """Every candidate's votes, where each voter had just one."""
-    scores = result.scores
-    if scores is None or not result.profile.provenance.single_choice:
-        return []
-    names = sorted(result.profile.candidates, key=lambda name: -scores[name])
-    rows = [["Candidate", "Votes"], *([name, figure(scores[name])] for name in names)]
-    return [table(rows, "<>")]
 
 
 def _checked_sections(result: CommitteeAudit, width: int) -> list[Section]:
@@ -87,13 +89,17 @@ def _checked_sections(result: CommitteeAudit, width: int) -> list[Section]:
 
 
 def _method(result: Committee) -> list[str]:
-    texts = [of_rule(result.request.rule)]
+    texts = (
+        ["Each voter chose one candidate, and the most votes win."]
+        if _is_single_choice(result)
+        else [of_rule(result.request.rule)]
+    )
     if _is_top_k(result):
         texts.append("The seats go to the top of its ranking.")
     if result.stages:
         texts.append(_TRANSFERS)
     if isinstance(result.evidence, Transcript) and result.evidence.statute:
-        texts.append(f"The count follows: {result.evidence.statute['source'] or result.rule}.")
+        texts += _clauses(result.evidence.statute)
     if result.proof and not result.scores:
         texts.append(SEARCH)
     if result.quotas and result.quotas.groups:
@@ -102,6 +108,16 @@ def _method(result: Committee) -> list[str]:
     if required:
         texts.append(f"Only a committee that satisfies {required.title} may be chosen.")
     return texts + of_axioms(result.axioms)
+
+
+def _clauses(statute: Mapping[str, Any]) -> list[str]:
+    """Where the statute makes each of its choices."""
+    points: dict[str, list[str]] = {}
+    for point, choice in statute.items():
+        if isinstance(choice, Mapping) and choice["clause"]:
+            points.setdefault(choice["clause"], []).append(point.replace("_", " "))
+    clauses = [f"{BULLET}{listed(names).capitalize()}: {clause}." for clause, names in points.items()]
+    return [f"Source: {statute['source']}.", *clauses] if statute["source"] else clauses
 
 
 def _checked_method(result: CommitteeAudit) -> list[str]:
@@ -114,7 +130,7 @@ def _is_top_k(result: Committee) -> bool:
 
 def _score_sentences(result: Committee) -> list[str]:
     proof = result.proof
-    if proof is None or result.profile.provenance.single_choice:
+    if proof is None or _is_single_choice(result):
         return []
     score = significant(proof.score)
     if _is_top_k(result):

@@ -17,7 +17,10 @@ CERTAINTY = "Ties and certainty"
 def basis(profile: Input, notes: Iterable[Note], width: int) -> list[str]:
     """The election in a line, and what was assumed about it."""
     sizes = f"{counted(profile.voters, 'voter')}, {counted(len(profile.candidates), 'candidate')}"
-    heading = f"{profile.title + ': ' if profile.title else ''}{sizes}, {profile.kind} ballots."
+    kind = "one choice each" if profile.provenance.single_choice else f"{profile.kind} ballots"
+    heading = f"{profile.title + ': ' if profile.title else ''}{sizes}, {kind}."
+    if profile.provenance.abstained:
+        heading += f" Abstained: {figure(profile.provenance.abstained)}."
     return sentence(heading, width) + sentences((note.text for note in notes), width, BULLET)
 
 

@@ -13,6 +13,7 @@ from consensus.profile import Input
 from consensus.request import Request, Settings
 from consensus.results.evidence import Proof
 from consensus.results.frames import Backend, as_frame
+from consensus.results.turnout import turnout_keys
 
 Status: TypeAlias = Literal["optimal", "bounded", "counted"]
 
@@ -45,7 +46,10 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON object that the command prints."""
-        return self._outcome() | self.profile.header(self.notes, self.options)
+        keys = self._outcome()
+        if turnout := self.profile.provenance.turnout:
+            keys["turnout"] = turnout_keys(turnout)
+        return keys | self.profile.header(self.notes, self.options)
 
     def to_frame(self, backend: Backend = "pandas") -> Any:
         """The outcome as a data frame.

@@ -24,9 +24,9 @@ def pairwise_chart(result: RankingAudit) -> Chart | None:
         "Of the voters who prefer one of two candidates, the percentage for the one in the row. Rows and "
         "columns follow the ranking, so orange above the diagonal is a majority that the ranking overrules."
     )
-    return Chart(
-        "pairwise", caption + " Only some rows are named." * (size > _MOST_NAMED), partial(_draw, result)
-    )
+    if size > _MOST_NAMED:
+        caption += " Only some rows are named."
+    return Chart("pairwise", caption, partial(_draw, result))
 
 
 def _draw(result: RankingAudit) -> "Figure":
@@ -50,7 +50,7 @@ def _draw(result: RankingAudit) -> "Figure":
         for row, column in np.argwhere(~np.isnan(shares)) if size <= _MOST_NUMBERED else ():
             share = shares[row, column]
             ink = "white" if share > 80 or share < 8 else INK
-            axes.text(column, row, f"{share:.0f}", size=9, color=ink, ha="center", va="center")
+            axes.text(column, row, f"{share:.0f}", size=11, color=ink, ha="center", va="center")
         bar = chart.colorbar(image, location="bottom", aspect=30, pad=0.03)
         bar.set_ticks([0, 50, 100], labels=["0%", "even", "100%"])
         bar.outline.set_visible(False)

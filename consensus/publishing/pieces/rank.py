@@ -1,0 +1,37 @@
+"""Publishing a ranking."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from consensus.core.names import Roster
+from consensus.publishing.inputs import READING, asked, election_dossier, read_election
+from consensus.publishing.piece import Dossier, Piece
+from consensus.request import RuleSettings
+from consensus.results import Ranking
+from consensus.run.catalog import RULES
+from consensus.run.rankings import rank
+
+_KEYWORDS = (
+    *("rule", "parity", "protect", "top"),
+    *("tie_break", "all_tied", "time_limit", "gap", *RuleSettings.meanings(), *READING),
+)
+
+
+def _dossier(result: Ranking) -> Dossier:
+    profile, constraints = result.profile, result.request.constraints
+    options = asked(result, profile, RULES)
+    if constraints.parity is None:  # then no constraint used an attribute
+        options.pop("protect", None)
+        return election_dossier(profile, options)
+    roster = Roster(list(profile.attributes), "attribute")
+    named = [name for value in constraints.protect for name in roster.split(value)]
+    used = {roster.number(name) for name in [*(named or roster.names), *constraints.parity.own]}
+    return election_dossier(profile, options, [roster.names[number] for number in sorted(used)])
+
+
+def _recount(paths: Mapping[str, Path], options: dict[str, Any]) -> Ranking:
+    return rank(read_election(paths, options), **options)
+
+
+PIECE = Piece("rank", Ranking, _dossier, _recount, _KEYWORDS, ("rule", "ranking"))

@@ -169,7 +169,7 @@ def _series_sections(series: AuditSeries, width: int) -> list[Section]:
             *([scan_section(audit.scan, width)] if audit.scan else ()),
             *policy_sections(audit.policy, width),
         ]
-        for title, paragraphs, _ in asked:
+        for title, paragraphs, *_ in asked:
             heading = [] if width == UNWRAPPED else sentence(f"In {period}:", width)
             sections.append(Section(f"{period}: {title}", [heading, *paragraphs] if paragraphs else []))
     return [*sections, _basis(series, [*series.notes, *_period_notes(series)], width)]

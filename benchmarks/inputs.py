@@ -12,11 +12,11 @@ LODZ, MEATH = "approval/Poland_Lodz_2022.pb", "preflib/00001-00000003.soi"
 
 
 def noisy_orders(voters: int, candidates: int, noise: float = 1.0, seed: int = 0) -> np.ndarray:
-    return models.thurstone(np.random.default_rng(seed), voters, candidates, noise).orders
+    return models.thurstone(np.random.default_rng(seed), (1, voters, candidates), noise).orders[0]
 
 
 def clustered_approvals(voters: int, candidates: int, seed: int = 0) -> list[list[int]]:
-    picks, lengths = models.nearby(np.random.default_rng(seed), voters, candidates, reach=0.05)
+    (picks,), (lengths,) = models.nearby(np.random.default_rng(seed), (1, voters, candidates), reach=0.05)
     return [row[:length] for row, length in zip(picks.tolist(), lengths.tolist(), strict=True)]
 
 

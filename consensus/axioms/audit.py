@@ -75,7 +75,7 @@ class ApprovalAudit(Audit[ApprovalProfile]):
         """How many of these each ballot approves."""
         chosen, found = np.zeros(len(self.elected), np.bool_), np.zeros(self.profile.ballots.size, np.int32)
         chosen[candidates] = True
-        _count_approved(self.profile.ballots, chosen, found)
+        count_approved(self.profile.ballots, chosen, found)
         return found
 
     def blocs(self, candidates: Sequence[int]) -> tuple[Flags, Ints, Ints]:
@@ -108,7 +108,8 @@ class Watch:
 
 
 @kernel(steps=lambda ballots, *_: len(ballots.entries) + 2 * ballots.size)
-def _count_approved(ballots: Ballots, chosen: Flags, found: Ints) -> None:
+def count_approved(ballots: Ballots, chosen: Flags, found: Ints) -> None:
+    """Set `found` to how many of the `chosen` each ballot approves."""
     starts, entries, _ = ballots
     for ballot in range(len(found)):
         approved = 0

@@ -9,13 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus.axioms.audit import ApprovalAudit, Watch
+from consensus.axioms.audit import ApprovalAudit, Watch, count_approved
 from consensus.axioms.cohesive import Groups
 from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
 from consensus.core.errors import OutOfTimeError
+from consensus.core.jit import kernel
 from consensus.core.notes import counted
-from consensus.core.numbers import Ints
+from consensus.core.numbers import Flags, Ints
 from consensus.profile import Profile
+from consensus.profile.ballots import Ballots
+from consensus.profile.stack import ApprovalStack, Lists, lists_in
 from consensus.results import Verdict
 
 
@@ -81,6 +84,16 @@ def check_pjr(
     return _Audit(profile, committee, "pjr").by_cohesive_group(time_limit, together=True)
 
 
+def failing_levels(stack: ApprovalStack, committees: Ints, deepest: int) -> Ints:
+    """For each election, the least ℓ up to `deepest` at which EJR+ fails, or 0. JR is the case ℓ = 1."""
+    levels = np.empty(len(stack), np.int64)
+    elected, support = np.empty(stack.candidates, np.bool_), np.empty(stack.candidates, np.int64)
+    served = np.empty(stack.voters, np.int32)
+    members = np.array(committees, np.int64, order="C")
+    _first_claims(stack.ballots, stack.counts, members, deepest, served, elected, support, levels)
+    return levels
+
+
 class _Claim(NamedTuple):
     """The losers who are approved by `needed` weight of voters with fewer than `level` winners."""
 
@@ -117,16 +130,21 @@ class _Audit(ApprovalAudit):
 
     def _claims(self, deepest: int) -> Iterator[_Claim]:
         """Level by level, with the best supported loser first."""
-        profile = self.profile
-        support = np.zeros(len(self.elected), profile.counts.dtype)
-        most = profile.support[~self.elected].max(initial=0)
-        for level in range(1, deepest + 1):
-            needed = self.weight_for(level)
-            if needed > most:
+        profile, seats = self.profile, len(self.winners)
+        most = int(profile.support[~self.elected].max(initial=0))
+        deepest = min(deepest, most * seats // max(1, profile.total))  # no loser has the support for more
+        counts = profile.counts_for(seats)
+        support = np.zeros(len(self.elected), counts.dtype)
+        level = 0
+        while level < deepest:
+            level = _next_claim(
+                profile.ballots, counts, self.served, self.elected, seats, level, deepest, support
+            )
+            if not level:
                 return
-            profile.add_support(np.flatnonzero(self.served == level - 1), support)
-            if losers := np.flatnonzero((support >= needed) & ~self.elected).tolist():
-                yield _Claim(level, needed, sorted(losers, key=lambda loser: -support[loser]))
+            needed = self.weight_for(level)
+            losers = np.flatnonzero((support >= needed) & ~self.elected).tolist()
+            yield _Claim(level, needed, sorted(losers, key=lambda loser: -support[loser]))
 
     def _let_down(self, loser: int, level: int) -> Ints:
         approvers = self.profile.approvers.of(loser)
@@ -144,4 +162,60 @@ class _Audit(ApprovalAudit):
             common,
             group,
             f"{self.deserving(group, level)}, all approve {self.named(common)}, yet {shortfall}.",
+        )
+
+
+@kernel(steps=lambda ballots, *rest: len(ballots.entries) + ballots.size * (rest[5] - rest[4]))
+def _next_claim(
+    ballots: Ballots,
+    counts: Ints,
+    served: Ints,
+    elected: Flags,
+    seats: int,
+    level: int,
+    deepest: int,
+    support: Ints,
+) -> int:
+    """The next ℓ after `level`, up to `deepest`, at which a loser has a claim; or 0 if there is none.
+
+    `support` is each candidate's weight among the voters with fewer than `level` winners, and is kept so.
+    """
+    starts, entries, _ = ballots
+    total = 0
+    for count in counts:
+        total += count
+    while level < deepest:
+        for ballot in range(len(counts)):
+            if served[ballot] == level:
+                for entry in range(starts[ballot], starts[ballot + 1]):
+                    support[entries[entry]] += counts[ballot]
+        level += 1
+        for candidate in range(len(support)):
+            if not elected[candidate] and support[candidate] * seats >= level * total:
+                return level
+    return 0
+
+
+@kernel(steps=lambda ballots, *_: 4 * ballots.entries.size)
+def _first_claims(
+    ballots: Lists,
+    counts: Ints,
+    committees: Ints,
+    deepest: int,
+    served: Ints,
+    elected: Flags,
+    support: Ints,
+    levels: Ints,
+) -> None:
+    """Set each election's level. `served`, `elected` and `support` are working space."""
+    for election in range(len(levels)):
+        own, members = lists_in(ballots, election), committees[election]
+        for candidate in range(len(elected)):
+            elected[candidate] = False
+            support[candidate] = 0
+        for member in members:
+            elected[member] = True
+        count_approved(own, elected, served)
+        levels[election] = _next_claim(
+            own, counts[election], served, elected, len(members), 0, deepest, support
         )

@@ -7,12 +7,13 @@ import numpy as np
 
 from consensus.committee.contest import Contest, Count
 from consensus.committee.search.bottleneck import Bottleneck
-from consensus.committee.search.exhaustive import best_of_few
+from consensus.committee.search.exhaustive import best_of_few, best_of_few_stacked
 from consensus.committee.thiele.objective import Satisfaction
 from consensus.committee.thiele.worths import equal, in_whole_numbers
-from consensus.core.numbers import Number
+from consensus.core.numbers import Ints, Number
 from consensus.core.ties import Outcome
 from consensus.profile import ApprovalProfile
+from consensus.profile.stack import ApprovalStack, Decided
 from consensus.results import Proof
 
 
@@ -24,9 +25,21 @@ def minimax_av(contest: Contest[ApprovalProfile]) -> Count:
     (('Ash', 'Fir'), 2)
     """
     farthest = contest.profile.ballots.lengths + contest.seats
-    if few := best_of_few(contest, lambda served: (2 * served - farthest).min(axis=1, initial=0)):
+    if few := best_of_few(contest, lambda served: _closeness(served, farthest)):
         return Count(few[0], Proof(-few[1], -few[1], lower_is_better=True))
     return _Closeness(contest).count(contest.all_tied)
+
+
+def minimax_av_stacked(stack: ApprovalStack, seats: int) -> Decided | None:
+    """The same for a stack of elections, if they have few committees."""
+    farthest = stack.ballots.lengths[:, None] + seats
+    return best_of_few_stacked(stack, seats, lambda served, span: _closeness(served, farthest[span]))
+
+
+def _closeness(served: Ints, farthest: Ints) -> Ints:
+    """For each committee, minus its largest distance to a ballot."""
+    closeness: Ints = (2 * served - farthest).min(axis=-1, initial=0)
+    return closeness
 
 
 class _Closeness(Bottleneck):

@@ -49,7 +49,10 @@ def bloc(contest: Contest[RankedProfile]) -> Count:
 
 def sntv(contest: Contest[RankedProfile]) -> Count:
     """The single non-transferable vote: the candidates with the most first places."""
-    return _highest(contest, first_places(contest.profile))
+    points = first_places(contest.profile)
+    if contest.copies:  # re-open nominations stands again for each seat
+        points.totals[list(contest.copies)] = points.totals[contest.copies[0]]
+    return _highest(contest, points)
 
 
 def _highest(contest: Contest[Kind], points: Points) -> Count:

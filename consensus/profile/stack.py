@@ -43,6 +43,11 @@ class Lists(NamedTuple):
     starts: Ints
     entries: Ints
 
+    @property
+    def lengths(self) -> Ints:
+        lengths: Ints = np.subtract(self.starts[:, 1:], self.starts[:, :-1], dtype=np.int64)
+        return lengths
+
 
 def lists_in(lists: Lists, election: int) -> Ballots:
     """One election's lists, for a kernel. Nothing is copied."""

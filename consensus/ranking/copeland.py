@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from consensus.core.numbers import Number
+from consensus.core.numbers import Ints, Number
 from consensus.profile import Preferences
 from consensus.profile.pairwise import net_wins
 from consensus.ranking.tiers import ranking_by_level
@@ -16,9 +16,15 @@ def copeland(profile: Preferences, request: Request[RuleSettings]) -> Ranking:
     >>> cs.copeland(RankedProfile.from_orders([["Ash", "Elm", "Fir"], ["Elm", "Ash", "Fir"]])).tiers
     (('Ash', 'Elm'), ('Fir',))
     """
-    half_points = net_wins(profile.pair_counts > profile.pair_counts.T) + (len(profile.candidates) - 1)
+    half_points = copeland_halves(profile.pair_counts)
     scores = dict(zip(profile.candidates, map(_halved, half_points.tolist()), strict=True))
     return ranking_by_level(profile, request, half_points, scores)
+
+
+def copeland_halves(pairs: Ints) -> Ints:
+    """Twice each candidate's score, from a pairwise matrix or a stack of them."""
+    halves: Ints = net_wins(pairs > pairs.swapaxes(-1, -2)) + (pairs.shape[-1] - 1)
+    return halves
 
 
 def _halved(number: int) -> Number:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from consensus.core.numbers import Ints
 from consensus.profile import Preferences
 from consensus.profile.points import Points
 from consensus.ranking.tiers import ranking_by_level
@@ -15,7 +16,14 @@ def minimax(profile: Preferences, request: Request[RuleSettings]) -> Ranking:
     >>> cs.minimax(RankedProfile.from_orders({(0, 1, 2): 4, (1, 2, 0): 3, (2, 0, 1): 2})).scores
     {'0': -1, '1': -3, '2': -5}
     """
-    margins = profile.pair_counts - profile.pair_counts.T
-    np.fill_diagonal(margins, margins.max())
-    worst = Points(margins.min(axis=1), profile.scale)
+    worst = Points(worst_margins(profile.pair_counts), profile.scale)
     return ranking_by_level(profile, request, worst.totals, worst.by_name(profile))
+
+
+def worst_margins(pairs: Ints) -> Ints:
+    """Each candidate's, from a pairwise matrix or a stack of them."""
+    margins = pairs - pairs.swapaxes(-1, -2)
+    everyone = np.arange(pairs.shape[-1])
+    margins[..., everyone, everyone] = margins.max()  # no one is their own rival
+    worst: Ints = margins.min(axis=-1)
+    return worst

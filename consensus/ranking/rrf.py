@@ -6,9 +6,10 @@ import math
 import numpy as np
 
 from consensus.core.jit import kernel
-from consensus.core.numbers import Floats, Number, ratio, rounding_error
+from consensus.core.numbers import Floats, Ints, Number, ratio, rounding_error
 from consensus.profile import RankedProfile
 from consensus.profile.ballots import Ballots
+from consensus.profile.stack import Lists, RankedStack, lists_in
 from consensus.ranking.tiers import ranking_by_level
 from consensus.request import Request, RuleSettings
 from consensus.results import Deferred, Ranking
@@ -35,6 +36,17 @@ def rrf(profile: RankedProfile, request: Request[RuleSettings]) -> Ranking:
         levels[members] = starts[run] + np.unique(values, return_inverse=True)[1]
     scores = Deferred(lambda: {name: exact.of(number) for number, name in enumerate(profile.candidates)})
     return ranking_by_level(profile, request, levels, scores)
+
+
+def whole_sums(stack: RankedStack, offset: Number) -> Ints | None:
+    """The scores in a stack of elections, over one denominator. None if they would outgrow int64."""
+    divisors = [offset.numerator + rank * offset.denominator for rank in range(1, stack.orders.shape[2] + 1)]
+    common = math.lcm(*divisors)
+    if common // divisors[0] * int(stack.totals.max()) >= 2**63:
+        return None
+    sums = np.zeros((len(stack), stack.candidates), np.int64)
+    _add_each(stack.ballots, stack.counts, np.array([common // divisor for divisor in divisors]), sums)
+    return sums
 
 
 class _ExactSums:
@@ -65,8 +77,16 @@ def _sum_of_quotients(numerators: list[int], denominators: list[int]) -> tuple[i
 
 @kernel(steps=lambda ballots, *_: 2 * len(ballots.entries))
 def _add_worths(ballots: Ballots, weights: Floats, worths: Floats, sums: Floats) -> None:
+    """Add to each listed candidate's sum the worth of their place, times the ballot's weight."""
     starts, entries, places = ballots
     for ballot in range(len(weights)):
         for entry in range(starts[ballot], starts[ballot + 1]):
             place = places[entry] if len(places) else entry - starts[ballot]
             sums[entries[entry]] += weights[ballot] * worths[place]
+
+
+@kernel(steps=lambda ballots, *_: 3 * ballots.entries.size)
+def _add_each(ballots: Lists, counts: Ints, worths: Ints, sums: Ints) -> None:
+    """The same for each election of a stack."""
+    for election in range(len(counts)):
+        _add_worths(lists_in(ballots, election), counts[election], worths, sums[election])

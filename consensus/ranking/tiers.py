@@ -3,10 +3,12 @@
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
+from consensus.core.jit import kernel
 from consensus.core.names import Names
 from consensus.core.numbers import Ints, Number
 from consensus.core.ties import MOST_LISTED, Outcome, Tied, joined, take, tie_break_order
 from consensus.profile import Preferences
+from consensus.profile.stack import TIED, Decided
 from consensus.request import Request, RuleSettings
 from consensus.results import Ranking
 
@@ -44,6 +46,14 @@ def ranking_by_level(
     )
 
 
+def stacked_by_level(levels: Ints, top: int | None) -> Decided:
+    """The same for a row of levels in each election of a stack: the order, or only its `top` places."""
+    size = levels.shape[1]
+    decided = Decided.blank(len(levels), top or size)
+    _order_each(levels, top is None, decided)
+    return decided
+
+
 def tiers_by_level(levels: Ints, favoured: Sequence[int]) -> list[Outcome]:
     """The candidates of each level, from the highest down, each in the order `favoured`."""
     level_of = levels.tolist().__getitem__
@@ -67,3 +77,23 @@ def _every_top(tiers: Sequence[Outcome], top: int) -> Iterator[Outcome]:
                 yield tuple(dict.fromkeys(order[:start] + chosen + order))
             return
         start += len(tier)
+
+
+@kernel(steps=lambda levels, *_: levels.size * levels.shape[1])
+def _order_each(levels: Ints, whole: bool, decided: Decided) -> None:
+    """Fill each election's places. A tie counts if it is in a `whole` order, or else across the last place.
+
+    Counting who is ahead of each candidate has no branches, which among so few is quicker than a sort.
+    """
+    for election in range(len(levels)):
+        own, order = levels[election], decided.outcomes[election]
+        for candidate in range(len(own)):
+            ahead = behind = 0
+            for rival in range(len(own)):
+                ahead += (own[rival] > own[candidate]) | (own[rival] == own[candidate]) & (rival < candidate)
+                behind += own[rival] < own[candidate]
+            if ahead < len(order):
+                order[ahead] = candidate
+                last_equal = len(own) - 1 - behind
+                if last_equal > (ahead if whole else len(order) - 1):
+                    decided.ties[election] = TIED

@@ -2,8 +2,8 @@
 
 import dataclasses
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict, Unpack
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypedDict, Unpack, overload
 
 import numpy as np
 
@@ -15,10 +15,11 @@ from consensus.formats.options import Kind
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
 from consensus.profile.ballots import Cast
 from consensus.profile.weights import exact_weights
-from consensus.study.models import MODELS, Model, approval_sizes
+from consensus.study.models import BLOCK, MODELS, Drawn, Model, Shape, approval_sizes
 
 _MOST_CANDIDATES = 10**6
 _MOST_CELLS = 10**9  # voters × candidates, which take about 10 bytes each on the way
+_MOST_BYTES = 2**33  # of an array of elections
 
 
 class ModelKeywords(TypedDict, total=False):
@@ -30,11 +31,38 @@ class ModelKeywords(TypedDict, total=False):
     reach: float
 
 
+@overload
+def generate(
+    model: str = ...,
+    *,
+    voters: int,
+    candidates: int,
+    ballots: Kind = ...,
+    length: int | None = ...,
+    seats: int | None = ...,
+    attributes: Mapping[str, Sequence[str]] | None = ...,
+    bias: float = ...,
+    seed: int = ...,
+    **parameter: Unpack[ModelKeywords],
+) -> Profile: ...
+@overload
+def generate(
+    model: str = ...,
+    *,
+    voters: int,
+    candidates: int,
+    count: int,
+    ballots: Kind = ...,
+    length: int | None = ...,
+    seed: int = ...,
+    **parameter: Unpack[ModelKeywords],
+) -> Ints: ...
 def generate(
     model: str = "impartial",
     *,
     voters: int,
     candidates: int,
+    count: int | None = None,
     ballots: Kind = "ranked",
     length: int | None = None,
     seats: int | None = None,
@@ -42,13 +70,15 @@ def generate(
     bias: float = 0.0,
     seed: int = 0,
     **parameter: Unpack[ModelKeywords],
-) -> Profile:
+) -> Profile | Ints:
     """An election over the candidates C1, C2, …, which the same arguments always give again.
 
     Args:
         model: How the voters behave, such as "impartial", "mallows", "urn" or "euclidean".
         voters: How many vote.
         candidates: How many stand.
+        count: Gives an array of so many elections instead, for `consensus.batch`: elections × voters ×
+            places of candidate numbers, or for approvals elections × voters × candidates of booleans.
         ballots: "ranked" or "approval".
         length: How many candidates each voter ranks or approves.
         seats: The seats to record.
@@ -59,6 +89,8 @@ def generate(
 
     >>> generate("mallows", voters=5, candidates=3, phi=0).listed()
     [(5, [['C1'], ['C2'], ['C3']])]
+    >>> generate("urn", voters=5, candidates=3, count=1000).shape
+    (1000, 5, 3)
     """
     name, chosen = _model(model, ballots)
     _check_range("candidates", candidates, 1, _MOST_CANDIDATES)
@@ -73,13 +105,20 @@ def generate(
     setting = _setting(name, chosen, parameter, candidates)
 
     random = np.random.default_rng(seed)
-    orders, approved = chosen.draw(random, voters, candidates, **setting)
-    if length is not None or ballots == "ranked":
-        orders = orders[:, :length]
-        cast = Cast(np.arange(voters + 1) * orders.shape[1], orders.reshape(-1))
-    else:
-        approved = approval_sizes(random, voters, candidates) if approved is None else approved
-        cast = Cast(np.r_[0, np.cumsum(approved)], orders[np.arange(orders.shape[1]) < approved[:, None]])
+
+    def draw(shape: Shape) -> Drawn:
+        """With the orders cut to their length, or else with how many of each are approved."""
+        orders, approved = chosen.draw(random, shape, **setting)
+        if length is not None or ballots == "ranked":
+            return Drawn(orders[:, :, :length])
+        return Drawn(orders, approval_sizes(random, shape) if approved is None else approved)
+
+    if count is not None:
+        if attributes or seats is not None:
+            remedy = f"Leave out {option('attributes')} and {option('seats')}."
+            raise InputError("an array of elections holds only ballots", remedy)
+        return _array(draw, (count, voters, candidates), ballots, length)
+    cast = _cast(draw((1, voters, candidates)))
     values = _dealt(attributes or {}, candidates)
     if values:
         standing = bias * sum(values.values()) + random.random(candidates)
@@ -100,6 +139,34 @@ def generate(
     return dataclasses.replace(
         profile, seats=None if seats is None else profile.seats_to_fill(seats)
     ).with_attributes({key: [given[n] for n in values[key]] for key, given in (attributes or {}).items()})
+
+
+def _cast(drawn: Drawn) -> Cast:
+    """The ballots of all the elections, one after another."""
+    orders = drawn.orders.reshape(-1, drawn.orders.shape[2])
+    if drawn.approved is None:
+        return Cast(np.arange(len(orders) + 1) * orders.shape[1], orders.reshape(-1))
+    approved = drawn.approved.reshape(-1)
+    return Cast(np.r_[0, np.cumsum(approved)], orders[np.arange(orders.shape[1]) < approved[:, None]])
+
+
+def _array(draw: Callable[[Shape], Drawn], shape: Shape, ballots: Kind, length: int | None) -> Ints:
+    """Marks, or orders in the narrowest signed type. A few elections are drawn at a time."""
+    count, voters, size = shape
+    dtype = np.min_scalar_type(-size) if ballots == "ranked" else np.dtype(np.bool_)
+    width = (length or size) if ballots == "ranked" else size
+    _check_range("count", count, 1, _MOST_BYTES // (voters * width * dtype.itemsize))
+    array = np.zeros((count, voters, width), dtype)
+    step = max(1, BLOCK // (8 * voters * size))
+    for start in range(0, count, step):
+        part = array[start : start + step]
+        drawn = draw((len(part), voters, size))
+        if ballots == "ranked":
+            part[:] = drawn.orders
+        else:
+            starts, entries, _ = _cast(drawn)
+            part.reshape(-1, size)[np.repeat(np.arange(len(starts) - 1), np.diff(starts)), entries] = True
+    return array
 
 
 def _model(typed: str, ballots: str) -> tuple[str, Model]:

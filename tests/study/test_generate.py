@@ -32,7 +32,9 @@ def test_every_model_gives_a_whole_election_again_from_its_seed(model, voters, s
 @pytest.mark.usefixtures("both_forms")
 @pytest.mark.parametrize("phi", [0.3, 0.8, 1])
 def test_mallows_orders_are_as_likely_as_the_model_says(phi):
-    drawn = Counter(map(tuple, models.mallows(np.random.default_rng(0), 20_000, 4, phi).orders.tolist()))
+    drawn = Counter(
+        map(tuple, models.mallows(np.random.default_rng(0), (1, 20_000, 4), phi).orders[0].tolist())
+    )
     weights = {
         o: phi ** sum(a > b for a, b in itertools.combinations(o, 2))
         for o in itertools.permutations(range(4))
@@ -43,12 +45,12 @@ def test_mallows_orders_are_as_likely_as_the_model_says(phi):
 
 def test_two_urn_voters_agree_as_often_as_the_model_says():
     random = np.random.default_rng(0)
-    urns = [models.urn(random, 6, 9, alpha=0.5).orders for _ in range(3000)]
+    urns = models.urn(random, (3000, 6, 9), alpha=0.5).orders
     assert np.mean([(orders[2] == orders[5]).all() for orders in urns]) == pytest.approx(1 / 3, abs=0.03)
 
 
 def test_voters_on_a_line_put_only_its_ends_last():
-    orders = models.euclidean(np.random.default_rng(0), 500, 8, dimensions=1).orders
+    orders = models.euclidean(np.random.default_rng(0), (1, 500, 8), dimensions=1).orders[0]
     assert len(set(orders[:, -1])) == 2
 
 

@@ -1,0 +1,6 @@
+"""Many small problems at once: an array of elections or of users goes in, and arrays come out."""
+
+from consensus.batch.checking import Verdicts, check, condorcet_winners
+from consensus.batch.counting import Committees, Rankings, elect, rank
+
+__all__ = ["Committees", "Rankings", "Verdicts", "check", "condorcet_winners", "elect", "rank"]

@@ -56,21 +56,24 @@ def sntv(contest: Contest[RankedProfile]) -> Count:
 
 
 def _highest(contest: Contest[Kind], points: Points) -> Count:
-    if contest.quotas is None:
-        ties = _top_sets(contest, totals := points.totals.tolist())
-        score = ratio(sum(map(totals.__getitem__, ties.outcomes[0])), points.unit)
-        count = Count(ties, Proof(score, score))
-    else:
-        count = _best_lawful(contest, points)
-    return count._replace(evidence=Scores(Deferred(lambda: points.by_name(contest.profile))))
+    evidence = Scores(Deferred(lambda: points.by_name(contest.profile)))
+    if contest.quotas is not None:
+        return _best_lawful(contest, points)._replace(evidence=evidence)
+    totals = points.totals.tolist()
+    order = sorted(contest.favoured, key=totals.__getitem__, reverse=True)
+    score = ratio(sum(map(totals.__getitem__, order[: contest.seats])), points.unit)
+    return Count(_top_sets(contest, order, totals), Proof(score, score), evidence)
 
 
-def _top_sets(contest: Contest[Kind], totals: list[int]) -> Tied:
-    last = sorted(totals)[-contest.seats]
-    above = [candidate for candidate, total in enumerate(totals) if total > last]
-    choices = itertools.combinations(
-        (c for c in contest.favoured if totals[c] == last), contest.seats - len(above)
-    )
+def _top_sets(contest: Contest[Kind], order: list[int], totals: list[int]) -> Tied:
+    """`order` is by points, and then by the tie-break."""
+    seats = contest.seats
+    last = totals[order[seats - 1]]
+    if seats == len(order) or totals[order[seats]] < last:
+        return Tied([tuple(sorted(order[:seats]))], True)
+    level = [candidate for candidate in order if totals[candidate] == last]
+    above = order[: order.index(level[0])]
+    choices = itertools.combinations(level, seats - len(above))
     return take((tuple(sorted([*above, *chosen])) for chosen in choices), contest.all_tied)
 
 

@@ -47,6 +47,10 @@ class ApprovalProfile(Profile):
         >>> ApprovalProfile.from_sets([{"Ash", "Elm"}, {"Elm"}, {"Elm"}]).listed()
         [(2, ['Elm']), (1, ['Ash', 'Elm'])]
         """
+        if weights is None and type(candidates) is int:
+            few = building.few_numbered_sets(ballots, candidates)
+            if few is not None:
+                return cls(nominees=building.numbered_candidates(candidates), ballots=few[0], counts=few[1])
         sets, exact = building.weighed(ballots, weights)
         starts, items = building.flattened(sets)
         names, entries = building.numbered(items, candidates)
@@ -82,12 +86,14 @@ class ApprovalProfile(Profile):
     def support(self) -> Ints:
         """For each candidate, the sum of `counts` over the ballots that approve them."""
         support = np.zeros(len(self.candidates), self.counts.dtype)
-        self.add_support(np.arange(self.ballots.size), support)
+        _add_support(self.ballots.starts, self.ballots.entries, self.counts, support)
         return support
 
     def add_support(self, ballots: Ints, support: Ints) -> None:
         """Add the counts of some ballots to the candidates whom they approve."""
-        _add_support(self.ballots, self.counts, ballots, support)
+        counts = np.zeros_like(self.counts)
+        counts[ballots] = self.counts[ballots]
+        _add_support(self.ballots.starts, self.ballots.entries, counts, support)
 
     def listed(self, ballots: Iterable[int] | None = None) -> list[tuple[Number, list[str]]]:
         """The distinct ballots, or some of them, as (weight, names): heaviest first, never as cast."""
@@ -98,12 +104,10 @@ class ApprovalProfile(Profile):
         return [(self.votes(-count), list(self.names(approved))) for count, approved in rows]
 
 
-@kernel(
-    steps=lambda ballots, _, voters, *__: len(voters) * (2 + len(ballots.entries) // max(ballots.size, 1))
-)
-def _add_support(ballots: Ballots, counts: Ints, voters: Ints, support: Ints) -> None:
-    starts, entries, _ = ballots
-    for ballot in voters:
+@kernel(steps=lambda starts, entries, *_: 2 * len(starts) + len(entries))
+def _add_support(starts: Ints, entries: Ints, counts: Ints, support: Ints) -> None:
+    """Add each ballot's count to the support of the candidates whom it approves."""
+    for ballot in range(len(counts)):
         for entry in range(starts[ballot], starts[ballot + 1]):
             support[entries[entry]] += counts[ballot]
 

@@ -1,5 +1,6 @@
 """Ballots from Python's lists, sets and dicts, and from numpy arrays."""
 
+import functools
 import itertools
 from collections.abc import Collection, Iterable, Mapping, Set
 from typing import Any, TypeAlias
@@ -10,8 +11,8 @@ from consensus.core.errors import InputError
 from consensus.core.limits import MOST_CELLS
 from consensus.core.names import Roster, tidy
 from consensus.core.numbers import Flags, Ints, index_type
-from consensus.profile.ballots import Cast
-from consensus.profile.candidates import check_size
+from consensus.profile.ballots import Ballots, Cast
+from consensus.profile.candidates import Candidates, check_size
 from consensus.profile.weights import Weights, exact_weights
 
 # Names, or how many there are of candidates that go by the numbers from 0.
@@ -19,6 +20,10 @@ Named: TypeAlias = Iterable[object] | int | None
 
 GROUPS = (list, tuple, set, frozenset, np.ndarray)
 _PLAIN_BALLOTS = {list, tuple}
+_PLAIN_SETS = {list, tuple, set, frozenset}
+_INT = {int}
+_FEW = 64  # voters, and candidates
+_NO_PLACES: Ints = np.frombuffer(b"", np.uint16)
 
 
 def weighed(
@@ -37,6 +42,53 @@ def weighed(
         if ordered and issubclass(kind, Set | Mapping):
             raise InputError("a set or a dict has no order", "Give lists, or use from_ranks.")
     return ballots, exact_weights(weights, len(ballots))
+
+
+def few_numbered_sets(given: Iterable[Any], size: int) -> tuple[Ballots, Ints] | None:
+    """The distinct ballots and their counts, if these are a few clean sets of numbers below `size`.
+
+    For so few, Python's own sets merge them in a third of the time that setting up `merge` takes.
+    """
+    if (
+        type(given) is not list
+        or max(len(given), size) > _FEW
+        or not _PLAIN_SETS.issuperset(map(type, given))
+    ):
+        return None
+    counts: dict[frozenset[Any], int] = {}
+    for ballot in given:
+        approved = frozenset(ballot)
+        if len(approved) < len(ballot):
+            return None
+        counts[approved] = counts.get(approved, 0) + 1
+    named = frozenset().union(*counts)
+    if not (named and named <= _numbers(size) and _INT.issuperset(map(type, named))):
+        return None
+    starts = [0]
+    entries: list[int] = []
+    for approved in counts:
+        entries += sorted(approved)
+        starts.append(len(entries))
+    return Ballots(_fixed(starts, np.uint32), _fixed(entries, np.uint16), _NO_PLACES), _fixed(
+        counts.values(), np.int64
+    )
+
+
+def _fixed(values: Iterable[int], dtype: type[np.integer]) -> Ints:
+    fixed = np.fromiter(values, dtype)
+    fixed.setflags(write=False)
+    return fixed
+
+
+@functools.cache
+def _numbers(size: int) -> frozenset[int]:
+    return frozenset(range(size))
+
+
+@functools.lru_cache(16)
+def numbered_candidates(size: int) -> Candidates:
+    """Candidates who go by the numbers from 0. A simulation's many elections share them."""
+    return Candidates.named(given_names(size))
 
 
 def kinds_of(values: Collection[Any]) -> set[type]:

@@ -55,7 +55,7 @@ def ranked_pairs(profile: Preferences, request: Request[RuleSettings]) -> Rankin
 
 def _margins(profile: Preferences, favoured: Ints, deadline: Deadline) -> Ints:
     """In tie-break order, and in the narrowest type that holds the difference of two."""
-    pairs = profile.pair_counts.astype(np.min_scalar_type(-2 * profile.total - 2**8))
+    pairs = profile.pairs_within(deadline).astype(np.min_scalar_type(-2 * profile.total - 2**8))
     check_time(len(pairs), deadline)
     margins: Ints = (pairs - pairs.T)[np.ix_(favoured, favoured)]
     return margins

@@ -35,7 +35,7 @@ def schulze(profile: Preferences, request: Request[RuleSettings]) -> Ranking:
     size, policy, strength = len(profile.candidates), request.ties, request.settings.strength
     favoured = tie_break_order(profile.roster, policy.tie_break)
     with request.limits.deadline() as deadline:
-        majorities, weaker = _majorities(profile.pair_counts, strength, deadline)
+        majorities, weaker = _majorities(profile.pairs_within(deadline), strength, deadline)
         widths = widest_paths(size, majorities, weaker, deadline)
     del majorities, weaker  # so that the matrices below take their room
     beats = widths > widths.T

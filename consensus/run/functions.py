@@ -1,9 +1,10 @@
 """Each rule in the catalog as a function, such as `consensus.pav`. Their options are written here, once."""
 
+import functools
 import inspect
 import textwrap
 from collections.abc import Callable, Iterable
-from typing import Any, Protocol, Unpack
+from typing import Any, ParamSpec, Protocol, TypeVar, Unpack
 
 from consensus.core.deadline import DEFAULT_TIME_LIMIT
 from consensus.core.ties import TieBreak
@@ -12,6 +13,9 @@ from consensus.request.settings import SettingKeywords
 from consensus.results import Committee, Ranking
 from consensus.run.asking import Given, as_input
 from consensus.run.catalog import RULES
+
+Options = ParamSpec("Options")
+Asked = TypeVar("Asked")
 
 NAMED = {name.replace("-", "_"): entry for name, entry in RULES.items()}
 
@@ -91,6 +95,19 @@ def options_of(rule: Entry) -> list[str]:
 def _ranking_function(rule: Entry) -> RankingRule:
     from consensus.run.rankings import ranked_by
 
+    def ask(
+        tie_break: TieBreak,
+        all_tied: bool,
+        top: int | None,
+        time_limit: float | None,
+        gap: float,
+        **settings: object,
+    ) -> Request[RuleSettings]:
+        ties = TiePolicy(tie_break, all_tied, top)
+        return Request(rule, RuleSettings.of(rule, settings), ties=ties, limits=Limits(time_limit, gap))
+
+    request_for = _remembering(ask)
+
     def rank(
         profile: Given,
         *,
@@ -101,12 +118,7 @@ def _ranking_function(rule: Entry) -> RankingRule:
         gap: float = 0.0,
         **settings: Unpack[SettingKeywords],
     ) -> Ranking:
-        request = Request(
-            rule,
-            RuleSettings.of(rule, settings),
-            ties=TiePolicy(tie_break, all_tied, top),
-            limits=Limits(time_limit, gap),
-        )
+        request = request_for(tie_break, all_tied, top, time_limit, gap, **settings)
         return ranked_by(as_input(profile), request)
 
     return rank
@@ -114,6 +126,26 @@ def _ranking_function(rule: Entry) -> RankingRule:
 
 def _committee_function(rule: Entry) -> CommitteeRule:
     from consensus.run.committees import run_election
+
+    def ask(
+        seats: int | None,
+        quotas: QuotaSpec,
+        sitting: str | Iterable[str],
+        tie_break: TieBreak,
+        all_tied: bool,
+        time_limit: float | None,
+        gap: float,
+        **settings: object,
+    ) -> Request[RuleSettings]:
+        return Request(
+            rule,
+            RuleSettings.of(rule, settings),
+            Constraints.of(seats, quotas=quotas, sitting=sitting),
+            TiePolicy(tie_break, all_tied),
+            Limits(time_limit, gap),
+        )
+
+    request_for = _remembering(ask)
 
     def elect(
         profile: Given,
@@ -127,16 +159,23 @@ def _committee_function(rule: Entry) -> CommitteeRule:
         gap: float = 0.0,
         **settings: Unpack[SettingKeywords],
     ) -> Committee:
-        request = Request(
-            rule,
-            RuleSettings.of(rule, settings),
-            Constraints.of(seats, quotas=quotas, sitting=sitting),
-            TiePolicy(tie_break, all_tied),
-            Limits(time_limit, gap),
-        )
+        request = request_for(seats, quotas, sitting, tie_break, all_tied, time_limit, gap, **settings)
         return run_election(as_input(profile), request)
 
     return elect
+
+
+def _remembering(ask: Callable[Options, Asked]) -> Callable[Options, Asked]:
+    """A simulation asks for the same again and again, so the last few requests are kept."""
+    kept: Callable[..., Asked] = functools.lru_cache(16, typed=True)(ask)
+
+    def request_for(*options: Options.args, **settings: Options.kwargs) -> Asked:
+        try:
+            return kept(*options, **settings)
+        except TypeError:  # a list or a dict is no key
+            return ask(*options, **settings)
+
+    return request_for
 
 
 def _signature(rule: Entry, function: Callable[..., object]) -> inspect.Signature:

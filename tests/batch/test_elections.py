@@ -12,14 +12,9 @@ from consensus import batch, study
 from consensus.batch.stacked import _FORMS, _ONE_AT_A_TIME
 from consensus.core.jit import Kernel
 from consensus.run.catalog import AXIOMS, RANKING_RULES
-from tests.rules import RULE_NAMES, entry
+from tests.rules import ON_BALLOTS, entry
 
-STACKED = [name for name in RULE_NAMES if entry(name).name in _FORMS]
-ON_BALLOTS = [
-    name
-    for name in RULE_NAMES
-    if issubclass(cs.RankedProfile, entry(name).needs) or issubclass(cs.ApprovalProfile, entry(name).needs)
-]
+STACKED = [name for name in ON_BALLOTS if entry(name).name in _FORMS]
 WEIGHTS = [
     None,
     None,

@@ -4,9 +4,9 @@ import sys
 import click
 
 from consensus.cli.output import Output, echo
-from consensus.cli.reading import reads_election
+from consensus.cli.reading import inputs_of, reads_election
 from consensus.core.errors import InputError
-from consensus.formats.source import STANDARD_STREAM
+from consensus.formats.source import STANDARD_STREAM, is_input
 from consensus.formats.writing import FORMATS, rendered, write
 from consensus.profile import Profile
 from consensus.report.layout import harmless, page, sentence
@@ -43,6 +43,8 @@ def convert(
         for note in profile.notes + notes:
             click.echo(f"Note: {harmless(note.text)}", err=True)
         return
+    if is_input(out, inputs_of(output.reading)):
+        raise InputError("the command reads this file", "Choose another name.", out)
     notes = profile.notes + write(profile, out, to=to, overwrite=force)
     if output.as_json:
         output.json({"written": out} | profile.header(notes, {"to": to}))

@@ -1,13 +1,14 @@
 """FILE..., and the options that say how to read it."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, get_args
 
 import click
 
 from consensus.cli.options import Command, as_json, given, together
 from consensus.cli.output import Output, running
+from consensus.core.names import many
 from consensus.formats import read
 from consensus.formats.options import Best, HeaderRow, Kind, NamedRole, Overvote, Repeats, Voters, WriteIns
 from consensus.profile.ranked import Unranked
@@ -68,6 +69,11 @@ _READING = {
     "encoding": _one("--encoding", "NAME", "Of the files, if it is not detected."),
     "delimiter": _one("--delimiter", "CHAR", "Of a table, if it is not detected."),
 }
+
+
+def inputs_of(reading: Mapping[str, Any]) -> list[str]:
+    """Every file that a command reads, from its `Output.reading`."""
+    return [path for key in ("file", "candidates", "weights", "roll") for path in many(reading.get(key))]
 
 
 def reads_files(command: Command) -> Command:

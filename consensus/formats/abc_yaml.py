@@ -21,6 +21,7 @@ from consensus.profile.weights import exact_weights, parse_weight
 
 _PROFILE = re.compile(r"^(?:profile\s*:\s*[\[#-]|(?:num_cand|committeesize)\s*:)", re.MULTILINE)
 _KEYS = ("profile", "voter_weights", "num_cand", "committeesize", "description", "compute", "filename")
+_NULLS = ("", "null", "~")
 _DEEPEST = 100
 
 # A line and a value. Unlike PyYAML's values, these keep their lines, and decimals as they are written.
@@ -83,7 +84,7 @@ def _document(source: Source) -> dict[str, _Node]:
         raise InputError(problem, "The file may be cut off.", line=line) from None
     nodes: dict[str, _Node] = {}
     for key, node in zip(root[::2], root[1::2], strict=True):
-        if node[1] not in ("", "null", "~") and nodes.setdefault(folded(_text(key)), node) is not node:
+        if node[1] not in _NULLS and nodes.setdefault(folded(_text(key)), node) is not node:
             raise InputError(f"{quoted(_text(key))} is given twice", "Keep one.", line=_line(key))
     return nodes
 
@@ -122,6 +123,8 @@ def _line(node: _Node) -> int:
 
 def _items(node: _Node) -> list[_Node]:
     line, value = node
+    if isinstance(value, _Mapping) and all(node[1] in _NULLS for node in value[1::2]):
+        return value[::2]  # a set, which YAML takes for keys without values
     if type(value) is not list:
         raise InputError("a list should be here", "Write one as [0, 2].", line=line)
     return value

@@ -11,6 +11,7 @@ from consensus.core.errors import InputError
 from consensus.core.names import folded, tidy
 from consensus.core.notes import Note, listed
 from consensus.core.numbers import Number
+from consensus.core.options import option
 from consensus.formats.named import BELOW, LEVEL, Mentions, from_names
 from consensus.formats.options import Options, Parsed
 from consensus.formats.privacy import quoted
@@ -21,10 +22,14 @@ from consensus.profile.weights import over_one_scale, parse_weight
 
 _ENCLOSED = r'\[[^\]]*\]|"[^"]*"'
 _INNERMOST = r'\[[^\[\]]*\]|"[^"]*"'  # for searching, which unclosed brackets would make quadratic
-_BEFORE_COMMENT = re.compile(rf"(?:{_INNERMOST}|[^#]|(?<=\w)#|#(?=\d))*+")  # `C#` and `No #2` are names
+_BEFORE_COMMENT = re.compile(rf"(?:{_INNERMOST}|[^#])*+")
+# In plain text, which declares no names, `C#` and `No #2` are names.
+_BEFORE_PLAIN_COMMENT = re.compile(rf"(?:{_INNERMOST}|[^#]|(?<=\w)#(?= *+(?:[>=,/#]|$))|(?<= )#(?=\d))*+")
+_BARE_KEY = re.compile(r'"(?:[^"\\]|\\.)*+"|([{,]\s*+)([^\W\d][\w-]*+)(?=\s*+:)')
+_MULTIPLIED = re.compile(r"\* ?\d")
 _DECLARATION = re.compile(rf"=\s*+(?P<token>{_ENCLOSED}|[^:]++)\s*+:\s*(?P<name>.+)")
 _OLD_DECLARATION = re.compile(r"(?P<name>\[[^\]]*\])\s*:\s*(?P<token>\w+)")
-_COUNT = re.compile(r"([-+]?[\d.]+(?:/\d+)?)\s*:")
+_COUNT = re.compile(r"([-+]?[\d.]+(?:/\d+)?)\s*[:*]")
 _SCORE = r"/\s*(?P<score>-?\d+(?:\.\d+)?)\s*"
 _MENTION = re.compile(rf'\s*+(?P<name>{_ENCLOSED}|[^\["<>=,][^<>=,]*?)\s*+(?:{_SCORE})?(?P<link>[>=,]|$)')
 _PLAIN_BALLOT = re.compile(r'[^\["</,>=]++(?:[>=] ?+[^\["</,>=]++)*+')  # bare names and no scores
@@ -46,7 +51,11 @@ def recognises(source: Source) -> bool:
     lines = list(itertools.islice(statements, _LINES_TO_RECOGNISE))
     if not lines:
         return False
-    if lines[0].startswith('{"') or _DECLARATION.match(lines[0]) or _OLD_DECLARATION.match(lines[0]):
+    if (
+        re.match(r'\{\s*"?[\w -]+"?\s*:', lines[0])
+        or _DECLARATION.match(lines[0])
+        or _OLD_DECLARATION.match(lines[0])
+    ):
         return True
     bare = [re.sub(_INNERMOST, "", line) for line in lines]
     if 2 * sum(bool(re.match(rf"{_COUNT.pattern}(?!\d\d\b)", line)) for line in bare) >= len(lines):
@@ -82,7 +91,7 @@ class _Statements:
 
     def parse(self, line: str) -> tuple[Number | None, str] | None:
         """A ballot's count, if it has one, and its tokens."""
-        text = _uncommented(line)
+        text = _uncommented(line, is_strict=bool(self.names))
         if text.startswith("{"):
             self.metadata |= _metadata(text)
         elif match := _DECLARATION.fullmatch(text) or _OLD_DECLARATION.fullmatch(text):
@@ -105,6 +114,8 @@ class _Statements:
             raise InputError(f"{quoted(token)} is declared twice", "Give each candidate a token.")
 
     def _ballot(self, text: str) -> str:
+        if "*" in text and _MULTIPLIED.search(re.sub(_INNERMOST, "", text)):
+            raise InputError(f"{quoted(text)} has a * and a number, which would be part of a name", _EXAMPLE)
         if _PLAIN_BALLOT.fullmatch(text):
             return text.replace(">", BELOW).replace("=", LEVEL)
         mentions = list(_mentions(text))
@@ -112,13 +123,15 @@ class _Statements:
         return BELOW.join(map(LEVEL.join, _tiers(mentions, self._options)))
 
 
-def _uncommented(line: str) -> str:
-    if "#" in line and (before := _BEFORE_COMMENT.match(line)) and not line.startswith("{"):
+def _uncommented(line: str, *, is_strict: bool = False) -> str:
+    pattern = _BEFORE_COMMENT if is_strict and not line.startswith("=") else _BEFORE_PLAIN_COMMENT
+    if "#" in line and (before := pattern.match(line)) and not line.startswith("{"):
         return "" if line.startswith("#") else before[0].strip()
     return line
 
 
 def _metadata(text: str) -> dict[str, object]:
+    text = _BARE_KEY.sub(lambda match: f'{match[1]}"{match[2]}"' if match[2] else match[0], text)
     try:
         metadata = dict(json.JSONDecoder().raw_decode(text)[0])
         str(metadata.get("title")).encode()  # an escape can spell half a character
@@ -149,7 +162,9 @@ def _tiers(mentions: list[_Mention], options: Options) -> Tiers:
     if "," in links and (scores or len(links) > 1):
         raise InputError("a comma gives no order unless every name has a score", _EXAMPLE)
     if "," in links and options.kind is None:
-        remedy = f"Say which, with --ballots ranked or --ballots approval. {_EXAMPLE}"
+        remedy = (
+            f"Say which, with {option('ballots', 'ranked')} or {option('ballots', 'approval')}. {_EXAMPLE}"
+        )
         raise InputError("names between commas could be a ranking or approvals", remedy)
     tiers: Tiers = [[]]
     for mention in mentions:
@@ -166,7 +181,9 @@ def _by_score(mentions: list[_Mention], scores: list[float], options: Options) -
             raise InputError(problem, "Correct one, or use commas so that only the scores count.")
     if options.kind == "approval":
         if not set(scores) <= {0, 1}:
-            raise InputError("an approval is scored 1 or 0", "To approve the best, use --approve-top.")
+            raise InputError(
+                "an approval is scored 1 or 0", f"To approve the best, use {option('approve_top')}."
+            )
         return [[mention.name for mention in mentions if mention.score]]
     # A `>` still orders two equal scores.
     breaks = itertools.accumulate((mention.link == ">" for mention in mentions), initial=0)
@@ -188,8 +205,9 @@ def _described(profile: Profile, statements: _Statements, declared: list[str]) -
 
 
 def render(profile: RankedProfile) -> Iterator[str]:
-    if metadata := {key: value for key in ("title", "seats") if (value := getattr(profile, key))}:
-        yield json.dumps(metadata, ensure_ascii=False)
+    for key, value in [("title", profile.title), ("seats", profile.seats)]:
+        if value:  # the grammar has one pair to a line
+            yield json.dumps({key: value}, ensure_ascii=False)
     for number, name in enumerate(profile.candidates, 1):
         yield f'=c{number}:"{name}"' if "]" in name else f"=c{number}:[{name}]"
     tokens = [f"c{number}" for number in range(1, len(profile.candidates) + 1)]

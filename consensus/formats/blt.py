@@ -5,9 +5,12 @@ from collections.abc import Iterator
 
 from consensus.core.errors import InputError
 from consensus.core.names import tidy, told_apart
-from consensus.core.notes import Note, counted
+from consensus.core.notes import Note, counted, listed
+from consensus.core.options import option
+from consensus.formats import droop
 from consensus.formats.numbered import Dialect, declared_size, scan
 from consensus.formats.options import Options, Parsed
+from consensus.formats.privacy import quoted
 from consensus.formats.rendering import ballot_texts, exact, numbers_from_one
 from consensus.formats.source import Source, blamed
 from consensus.profile import RankedProfile
@@ -21,6 +24,7 @@ _HEADER = re.compile(
 _CLOSING_ZERO = re.compile(r"^[^#\n]*[0-9-][ \t,]+0(?![0-9.])", re.MULTILINE)
 _QUOTED = r'"((?:[^"]|"")*)"'
 _NAME_AND_PARTY = re.compile(rf"{_QUOTED}(?:[\s,]+{_QUOTED})?[\s,]*(?:#.*)?")
+_LABEL = re.compile(rf"{_QUOTED}|#.*|[^\s,]+")
 _PREFLIB_NAME = re.compile(r"#\s*ALTERNATIVE NAME \d+:", re.IGNORECASE)
 _TABLE_HEADER = re.compile(r"\s*[0-9]+[,\t] *[0-9]+[,\t] *[1-9]")  # columns 1, 2, 3, ...
 # The Scottish archive's CSV form has no end mark, and labels each name.
@@ -28,7 +32,8 @@ _CSV_NAME = re.compile(r'^"?Candidate [0-9]+"?,', re.MULTILINE | re.IGNORECASE)
 
 
 def recognises(source: Source) -> bool:
-    return bool(_HEADER.match(source.head)) and not _TABLE_HEADER.match(source.head)
+    head = droop.without_comments(source.head)
+    return bool(_HEADER.match(head)) and not _TABLE_HEADER.match(head)
 
 
 def read(source: Source, options: Options) -> Parsed:
@@ -36,10 +41,17 @@ def read(source: Source, options: Options) -> Parsed:
         names_part = _CSV_NAME.sub("", source.text[label.start() :])
         if not re.search(r"^[ \t]*0[ \t,]*$", source.text, re.MULTILINE):
             source = Source.of_text(f"{source.text[: label.start()]}0\n{names_part}")
-    return Parsed(_election(source))
+    text = droop.without_comments(source.text)
+    header = _HEADER.match(text)
+    assert header is not None
+    text, droop_options, has_droop_ids = droop.plain(text, header.end("seats"))
+    profile = _election(source if text is source.text else Source.of_text(text), droop_options)
+    if has_droop_ids:
+        profile = profile.noting(Note("ballot-ids", "Each ballot id stands for the weight 1, as in Droop."))
+    return Parsed(profile)
 
 
-def _election(source: Source) -> RankedProfile:
+def _election(source: Source, droop_options: dict[str, list[str]]) -> RankedProfile:
     header = _HEADER.match(source.text)
     assert header is not None
     size = declared_size(header["size"], source.line_at(header.start("size")))
@@ -65,23 +77,44 @@ def _election(source: Source) -> RankedProfile:
     if extra := len(labels[size + 1 :]):
         profile = profile.noting(Note("extra-lines", f"Ignored after the title: {counted(extra, 'line')}."))
 
-    withdrawn = sorted({int(id_) for id_ in re.findall(r"-(\d+)", re.sub("#.*", "", header["withdrawn"]))})
-    if stray := [id_ for id_ in withdrawn if not 1 <= id_ <= size]:
-        remedy = f"The candidates are numbered from 1 to {size}."
-        raise InputError(
-            f"there is no candidate {stray[0]} to withdraw", remedy, line=source.line_at(header.end())
+    with blamed(line=source.line_at(header.end())):
+        ids = re.findall(r"-(\d+)", re.sub("#.*", "", header["withdrawn"])) + droop_options.get(
+            "withdrawn", []
         )
-    return profile.without(profile.names(id_ - 1 for id_ in withdrawn)) if withdrawn else profile
+        withdrawn = _named(profile, ids + droop_options.get("undeclared", []), "to withdraw")
+        order = _named(profile, droop_options.get("tie", []), "for the ties")
+    if order:
+        text = f"To follow the file's order for ties, give {option('tie_break', ','.join(order))}."
+        profile = profile.noting(Note("tie-order", text))
+    if others := sorted(droop_options.keys() - {"withdrawn", "undeclared", "tie", "nick"}):
+        profile = profile.noting(Note("unknown-keys", f"Options that are not followed: {listed(others)}."))
+    return profile.without(withdrawn) if withdrawn else profile
+
+
+def _named(profile: RankedProfile, ids: list[str], purpose: str) -> list[str]:
+    size = len(profile.candidates)
+    for id_ in ids:
+        if not re.fullmatch("[0-9]{1,9}", id_) or not 1 <= int(id_) <= size:
+            shown = id_ if id_.isdigit() else quoted(id_)
+            raise InputError(
+                f"there is no candidate {shown} {purpose}", f"The candidates are numbered from 1 to {size}."
+            )
+    return list(dict.fromkeys(profile.names(int(id_) - 1 for id_ in ids)))
 
 
 def _labels(rest: str, size: int) -> list[str]:
     """The names and then the title: one a line, or several to a line where there are too few lines."""
     lines = [_PREFLIB_NAME.sub("", line).strip(" \t,") for line in rest.split("\n")]
     labels = [line for line in lines if line and not line.startswith("#")]
-    if len(labels) < size and (lines[0] or len(labels) == 1):
-        words = [match[0] for match in re.finditer(rf"{_QUOTED}|[^\s,]+", " ".join(labels))]
-        if lines[0] or all(word.startswith('"') for word in words):
-            labels = words
+    if len(labels) <= size:
+        words = [
+            word[0] for label in labels for word in _LABEL.finditer(label) if not word[0].startswith("#")
+        ]
+        are_quoted = all(word.startswith('"') for word in words)
+        if (are_quoted and len(words) == size + 1) or (len(labels) < size and (lines[0] or are_quoted)):
+            # A file that is cut off may have a name and a party on each line.
+            is_cut_off = len(words) > size + 1 and len(words) == 2 * len(labels)
+            labels = labels if is_cut_off else words
     if len(labels) < size:
         problem = f"the header promises {counted(size, 'candidate')} and the file names {len(labels)}"
         raise InputError(problem, "The file may be cut off. After the lone 0, give one name a line.")
@@ -99,7 +132,9 @@ def _name_and_party(label: str) -> tuple[str, str]:
 
 def render(profile: RankedProfile) -> Iterator[str]:
     if profile.seats is None:
-        raise InputError("a BLT file says how many seats there are", "Give the seats, with -k.")
+        raise InputError(
+            "a BLT file says how many seats there are", f"Give the seats, with {option('seats')}."
+        )
     yield f"{len(profile.candidates)} {profile.seats_to_fill(None)}"
     for weight, ballot in ballot_texts(profile, numbers_from_one(profile), below=" ", level="="):
         if "/" in (count := exact(weight)):

@@ -7,6 +7,7 @@ from consensus.core.names import Roster, folded, suggestion
 from consensus.core.notes import Note, listed
 from consensus.core.options import option
 from consensus.formats.combining import pooled
+from consensus.formats.csv_cells import text_in
 from consensus.formats.named import look_alikes
 from consensus.formats.source import blamed
 from consensus.formats.table import words
@@ -26,7 +27,7 @@ class CandidatesTable:
         with blamed(self._file):
             table = Table(Sheet.of(source, delimiter))
             cells = table.cells(table.headings)
-            columns = [cells.column(heading).as_texts() for heading in table.headings]
+            columns = [list(map(text_in, cells.column(heading).as_texts())) for heading in table.headings]
             # Names come first as a rule, but a row number or a reordering may stand before them.
             has_names = [any(profile.roster.find(cell) is not None for cell in column) for column in columns]
             key = has_names.index(True) if any(has_names) else 0

@@ -20,7 +20,8 @@ from consensus.profile import Profile, Provenance, RankedProfile
 from consensus.profile.ballots import Cast
 from consensus.profile.base import Rows
 from consensus.profile.provenance import Turnout
-from consensus.profile.sheet import Battles, ScoreSheet
+from consensus.profile.reviews import Battles
+from consensus.profile.sheet import ScoreSheet
 from consensus.profile.weights import Weights
 
 
@@ -83,6 +84,7 @@ def same_ballots(one: Profile, other: Profile) -> bool:
 def one_election(files: Sequence[tuple[str, Parsed]]) -> Parsed:
     if len(files) == 1:
         return files[0][1]
+    _check_no_twins(files)
     files = sorted(files, key=lambda file: not file[1].declared)
     (first_name, first), profiles = files[0], [parsed.profile for _, parsed in files]
     for name, parsed in files[1:]:
@@ -103,6 +105,23 @@ def one_election(files: Sequence[tuple[str, Parsed]]) -> Parsed:
     )
     election = dataclasses.replace(pooled(profiles, names), seats=_seats(files), provenance=provenance)
     return Parsed(election, first.declared)
+
+
+def _check_no_twins(files: Sequence[tuple[str, Parsed]]) -> None:
+    """PrefLib has many elections twice: as cast, and in a .toc with the unranked tied last."""
+    known = {
+        each: name
+        for name, parsed in files
+        for each in (name, os.path.basename(name), parsed.file_name)
+        if each
+    }
+    for name, parsed in files:
+        stem, suffix = os.path.splitext(name)
+        sources = [parsed.made_from, f"{stem}.soi", f"{stem}.toi"] if suffix == ".toc" else [parsed.made_from]
+        for twin in (known[source] for source in sources if known.get(source, name) != name):
+            raise InputError(
+                f"this is the election in {twin} again", "Give only one, or it counts double.", name
+            )
 
 
 def _check_alike(parsed: Parsed, first: Parsed, first_name: str) -> None:

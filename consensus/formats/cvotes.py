@@ -16,10 +16,11 @@ from consensus.profile.weights import over_one_scale, parse_weight
 
 _PARAMETER = re.compile(r"^[^\S\n]*#/([^:\n]*):([^#\n]*)", re.MULTILINE)
 _HEADER = re.compile(r"(?:\s*#(?!/).*)*+\s*#/[\w ]+:")
-_OWN_SIGNS = re.compile(r"^/EMPTY_RANKING/|\|\||[*^] *\d+$")
+_OWN_SIGNS = re.compile(r"/EMPTY_RANKING/|\|\||[*^] *\d+$")
 _FACTOR = re.compile(r"([*^])")
 _LEADING_COUNT = re.compile(r"\d+\s*:")
 _RANKING = re.compile(r"[^>=]++(?:[>=] ?+[^>=]++)*+")
+_EMPTY = "/EMPTY_RANKING/"
 _EXAMPLE = "Write a ballot as 'Ash > Birch = Cedar * 3'."
 
 
@@ -88,8 +89,11 @@ def _vote(line: str) -> tuple[str, Number, Number] | None:
     if 2 * len(numbers) < len(factors) or _LEADING_COUNT.match(vote):
         raise InputError("the ballot has two counts", _EXAMPLE)
     count, weight = parse_weight(numbers.get("*", 1)), parse_weight(numbers.get("^", 1))
-    if (ranking := ranking.strip()) == "/EMPTY_RANKING/":
-        return "", count, weight
+    ranking = ranking.strip()
     if not _RANKING.fullmatch(ranking):
         raise InputError(f"a name is missing in {quoted(ranking)}", f"The file may be cut off. {_EXAMPLE}")
+    if _EMPTY in ranking:  # as a rank, it holds no one
+        ranking = ">".join(rank for rank in ranking.split(">") if rank.strip() != _EMPTY)
+    if _EMPTY in ranking:
+        raise InputError(f"{_EMPTY} is level with a name", _EXAMPLE)
     return ranking.replace(">", BELOW).replace("=", LEVEL), count, weight

@@ -17,6 +17,7 @@ from consensus.profile.weights import Weights, over_one_scale, parse_weight
 _NEWLINE, _SPACE, _TAB, _COMMA, _COLON, _HASH, _DASH, _EQUALS, _ZERO, _NINE = b"\n \t,:#-=09"
 _OPEN_TIE, _CLOSE_TIE, _OPEN_ID, _CLOSE_ID = b"{}()"
 _LARGEST_PLAIN_WEIGHT = 10**17  # another digit still fits int64
+_MOST_COMPARED = 100
 _WORD = re.compile(rb"[^\s,:]*")
 
 _DONE, _END_MARK, _STRAY, _UNKNOWN, _NO_COLON, _OPEN_BRACE, _NO_ZERO = range(7)
@@ -104,7 +105,9 @@ def _complaint(ending: int, word: str, dialect: Dialect) -> tuple[str, str]:
 
 @kernel(steps=lambda text, *_: 2 * len(text))
 def _scan(text: Ints, dialect: Dialect, cast: Cast, counts: Ints, offsets: Ints) -> tuple[int, int, int]:
-    """Fill `cast`, and return how many ballots there are, where the scan ended and why.
+    """Read the ballots in `text` into `cast`, with their weights in `counts` and their starts in `offsets`.
+
+    It returns how many ballots there are, where the scan ended and why.
 
     A weight that is not a modest whole number gets the count -1, for the caller to read at its offset.
     The text ends in a newline, which stops every inner loop.
@@ -148,8 +151,14 @@ def _scan_ranks(text: Ints, at: int, dialect: Dialect, cast: Cast, ballot: int) 
     first_id, last_id, blt, _, closing_zero = dialect
     first, entry, tier = starts[ballot], starts[ballot], 0
     in_braces = closed = False
-    while not closed and text[at] != _NEWLINE and text[at] != _HASH:
+    while not closed:
         byte = text[at]
+        if byte in (_NEWLINE, _HASH):
+            goes_on = _continuation(text, at, entries[first:entry], first_id) if closing_zero else -1
+            if goes_on < 0:
+                break
+            at = goes_on
+            continue
         if _ZERO <= byte <= _NINE:
             start, number = at, 0
             while _ZERO <= text[at] <= _NINE and number <= last_id:
@@ -176,6 +185,22 @@ def _scan_ranks(text: Ints, at: int, dialect: Dialect, cast: Cast, ballot: int) 
         at += 1
     starts[ballot + 1] = entry
     return at, _OPEN_BRACE if in_braces else _NO_ZERO if closing_zero and not closed else _DONE
+
+
+def _continuation(text: Ints, at: int, ranked: Ints, first_id: int) -> int:
+    """Where a ballot goes on after a line break, or -1.
+
+    A number that it already has is sooner the weight of the next ballot, after a 0 that was forgotten.
+    """
+    while at < len(text) and (text[at] == _NEWLINE or text[at] == _HASH or _separates(text[at])):
+        at = _find(text, at, _NEWLINE) if text[at] == _HASH else at + 1
+    if at == len(text) or not (_ZERO <= text[at] <= _NINE or text[at] == _DASH or text[at] == _EQUALS):
+        return -1
+    number = _scan_weight(text, at)[0]
+    for candidate in ranked[:_MOST_COMPARED]:
+        if candidate + first_id == number:
+            return -1
+    return at
 
 
 def _separates(byte: int) -> bool:

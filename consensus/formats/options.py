@@ -38,6 +38,8 @@ _CHOICES = {
 class Parsed(NamedTuple):
     profile: Profile
     declared: bool = True  # the file lists its candidates; otherwise only its ballots name them
+    file_name: str = ""  # as its own header gives it
+    made_from: str = ""  # the name of a file that has the same election in another form
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ class Options(TableOptions):
     aliases: tuple[tuple[str, str], ...] = ()
     withdraw: tuple[str, ...] = ()
     delimiter: str | None = None
+    counts_heads: bool = False  # even if a file of stakes lies beside the ballots
     has_candidates: bool = False  # a candidates table says who stands
 
     def __post_init__(self) -> None:

@@ -1,6 +1,6 @@
 """PrefLib files: soc, soi, toc and toi hold orders, and cat holds categories such as Yes and No."""
 
-import dataclasses
+import os
 import re
 from collections.abc import Iterator
 
@@ -11,18 +11,22 @@ from consensus.core.limits import MOST_CANDIDATES
 from consensus.core.names import tidy, told_apart
 from consensus.core.notes import Note, figure, listed
 from consensus.core.numbers import Number, ratio
+from consensus.core.options import option
 from consensus.formats.combining import same_ballots
+from consensus.formats.named import taken
 from consensus.formats.numbered import Dialect, Scanned, declared_size, scan
 from consensus.formats.options import Options, Parsed
 from consensus.formats.preflib_header import Header, is_old
 from consensus.formats.rendering import ballot_texts, numbers_from_one, whole
 from consensus.formats.source import Source, blamed, filled_lines
 from consensus.profile import ApprovalProfile, Profile, RankedProfile
-from consensus.profile.weights import Weights, over_one_scale, parse_weight
+from consensus.profile.weights import over_one_scale, parse_weight
 
 _BALLOT = re.compile(r"[-+\d.]+[ \t]*:[ \t]*[\d{][ \t\d,{}]*$", re.MULTILINE)
+_STAKES = re.compile(r"[\d{][ \t\d,{}]*:[ \t]*\d")
+_HEAD_OF_STAKES = 2**16
 _KEYS = ("DATA TYPE", "NUMBER ALTERNATIVES", "ALTERNATIVE NAME 1")
-_OTHER_DATA = {"wmd": "a weighted matching graph", "dat": "extra data (for weights, use --weights)"}
+_OTHER_DATA = {"wmd": "a weighted matching graph", "dat": "extra data, such as weights"}
 
 
 def recognises(source: Source) -> bool:
@@ -37,7 +41,7 @@ def read(source: Source, options: Options, stakes: Source | None = None) -> Pars
     kind = header.values.get("DATA TYPE", "").lower() or _undeclared_kind(source, header)
     if kind not in ("soc", "soi", "toc", "toi", "cat"):
         holds = _OTHER_DATA.get(kind, f"data of type '{kind}'")
-        remedy = "Use a soc, soi, toc, toi or cat file."
+        remedy = f"Use a soc, soi, toc, toi or cat file. Weights go beside one, with {option('weights')}."
         raise InputError(f"the file holds {holds}, not ballots", remedy, line=header.lines["DATA TYPE"])
 
     named = header.numbered("ALTERNATIVE NAME")
@@ -51,10 +55,10 @@ def read(source: Source, options: Options, stakes: Source | None = None) -> Pars
     if kind in ("soc", "toc"):
         _check_complete(scanned, len(names), kind)
 
-    def election(ballots: Scanned) -> Profile:
+    def election(ballots: Scanned, *, are_stakes: bool = False) -> Profile:
         if kind == "cat" and options.ballots != "ranked":
-            return _approvals(header, names, ballots, options.approve_top)
-        return RankedProfile.from_cast(names, ballots.cast, ballots.weights)
+            return _approvals(header, names, ballots, options.approve_top, are_stakes=are_stakes)
+        return RankedProfile.from_cast(names, ballots.cast, ballots.weights, are_stakes=are_stakes)
 
     profile = election(scanned)
     if stakes is not None:
@@ -64,15 +68,43 @@ def read(source: Source, options: Options, stakes: Source | None = None) -> Pars
                 problem = f"the weights do not match the voters of {source.name}"
                 raise InputError(problem, "Give each of its ballots a line, with one weight for each voter.")
         text = f"The {figure(profile.voters)} voters are weighted by {stakes.name} (SHA-256 {stakes.sha256})."
-        profile = dataclasses.replace(election(weighed), are_stakes=True).noting(Note("weights", text))
-    elif related := re.search(r"[^\s,]+\.dat\b", header.values.get("RELATED FILES", "")):
-        text = f"Each voter counts once. If {related[0]} holds their weights, give it with --weights."
-        profile = profile.noting(Note("head-counts", text))
-    return Parsed(profile.with_title(tidy(header.values.get("TITLE", "")) or None))
+        profile = election(weighed, are_stakes=True).noting(Note("weights", text))
+    elif not options.counts_heads:
+        profile = profile.noting(*_unweighted(source, header))
+    profile = profile.with_title(tidy(header.values.get("TITLE", "")) or None)
+    is_imbued = kind == "toc" and header.values.get("RELATES TO", "").endswith((".soi", ".toi"))
+    return Parsed(
+        profile, True, header.values.get("FILE NAME", ""), header.values["RELATES TO"] if is_imbued else ""
+    )
+
+
+def _unweighted(source: Source, header: Header) -> list[Note]:
+    """Head counts are another election than the one that the stakes decided."""
+    related = re.findall(r"[^\s,]+\.dat\b", header.values.get("RELATED FILES", ""))
+    for name in related:
+        path = os.path.join(os.path.dirname(source.name), os.path.basename(name))
+        if _holds_stakes(path):
+            remedy = (
+                f"Say {option('weights', path)} to count them, or {option('weights', 'none')} to count heads."
+            )
+            raise InputError(f"the voters' stakes are in {name}", remedy, line=header.lines["RELATED FILES"])
+    if not related:
+        return []
+    text = f"Each voter counts once. If {related[0]} holds their weights, give it with {option('weights')}."
+    return [Note("head-counts", text)]
+
+
+def _holds_stakes(path: str) -> bool:
+    """Other .dat files hold facts about the candidates, in no fixed form."""
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return False
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        head = file.read(_HEAD_OF_STAKES)
+    return bool(_STAKES.match(head, Header(head).end))
 
 
 def _stakes(source: Source, dialect: Dialect) -> tuple[Scanned, Scanned]:
-    """The lines `ballot: weight, weight` of a .dat file, by head count and by total weight."""
+    """The lines `ballot: weight, weight` of a .dat file, by head count and with a row for each voter."""
     lines, stakes, starts = [""] * (source.text.count("\n") + 1), list[Number](), [0]
     for line, text in filled_lines(source.text):
         if not text.startswith("#"):
@@ -85,8 +117,8 @@ def _stakes(source: Source, dialect: Dialect) -> tuple[Scanned, Scanned]:
             stakes += values
             starts.append(len(stakes))
     heads = scan(Source.of_text("\n".join(lines)), 0, dialect)
-    counts, scale = over_one_scale(stakes)
-    return heads, heads._replace(weights=Weights(np.add.reduceat(counts, starts[:-1]), scale))
+    rows = taken(heads.cast, np.repeat(np.arange(len(starts) - 1), np.diff(starts)))
+    return heads, heads._replace(cast=rows, weights=over_one_scale(stakes))
 
 
 def _undeclared_kind(source: Source, header: Header) -> str:
@@ -132,33 +164,45 @@ def _check_complete(scanned: Scanned, size: int, kind: str) -> None:
         )
 
 
-def _approvals(header: Header, names: list[str], scanned: Scanned, approve_top: int | None) -> Profile:
+def _approvals(
+    header: Header, names: list[str], scanned: Scanned, approve_top: int | None, *, are_stakes: bool
+) -> Profile:
     labels = header.numbered("CATEGORY NAME")
     count = max(len(labels), int(scanned.cast.tiers.max(initial=0)) + 1)
     cut = 1 if approve_top is None else approve_top
     if not 1 <= cut <= count:
         raise InputError(
-            f"cannot approve the top {cut} of {count} categories", f"Give --approve-top 1 to {count}."
+            f"cannot approve the top {cut} of {count} categories",
+            f"Give {option('approve_top')} 1 to {count}.",
         )
     cast = scanned.cast.keeping(scanned.cast.tiers < cut)
-    profile = ApprovalProfile.from_cast(names, cast, scanned.weights)
+    profile = ApprovalProfile.from_cast(names, cast, scanned.weights, are_stakes=are_stakes)
     if count <= 2 and cut == 1:
         return profile
     approving = listed([f"'{labels.get(number, number)}'" for number in range(1, cut + 1)])
-    text = f"Of {count} categories, only {approving} counted as approval (--approve-top changes this)."
+    text = (
+        f"Of {count} categories, only {approving} counted as approval ({option('approve_top')} changes this)."
+    )
     return profile.noting(Note("categories", text))
 
 
-def render(kind: str, profile: Profile) -> Iterator[str]:
+def render(kind: str, profile: Profile, stem: str) -> Iterator[str]:
+    """PrefLib wants every key, though it may be empty, and the narrowest type that holds the ballots."""
     size = len(profile.candidates)
     if isinstance(profile, RankedProfile):
         _check_holds(kind, profile)
+        kind = narrowest_type(profile)
     ballots = ballot_texts(profile, numbers_from_one(profile), below=",", level=",", around_ties="{}")
     nobody = "{}" if kind == "cat" else ""
     lines = [f"{whole(weight, 'PrefLib')}: {ballot or nobody}" for weight, ballot in ballots]
     keys = {
+        "FILE NAME": f"{tidy(stem)}.{kind}",
         "TITLE": tidy(profile.title or ""),
+        "DESCRIPTION": "",
         "DATA TYPE": kind,
+        "MODIFICATION TYPE": "original",
+        # No dates, so that one election always gives the same bytes.
+        **dict.fromkeys(["RELATES TO", "RELATED FILES", "PUBLICATION DATE", "MODIFICATION DATE"], ""),
         "NUMBER ALTERNATIVES": size,
         "NUMBER VOTERS": profile.voters,
         f"NUMBER UNIQUE {'PREFERENCES' if kind == 'cat' else 'ORDERS'}": len(lines),
@@ -169,10 +213,15 @@ def render(kind: str, profile: Profile) -> Iterator[str]:
     yield from lines
 
 
-def _check_holds(kind: str, profile: RankedProfile) -> None:
+def narrowest_type(profile: RankedProfile) -> str:
     short = bool((profile.ballots.lengths < len(profile.candidates)).any())
-    remedy = f"Write a .{'t' if profile.has_ties else 's'}o{'i' if short else 'c'} file."
-    if profile.has_ties and kind.startswith("s"):
+    return f"{'t' if profile.has_ties else 's'}o{'i' if short else 'c'}"
+
+
+def _check_holds(kind: str, profile: RankedProfile) -> None:
+    needed = narrowest_type(profile)
+    remedy = f"Write a .{needed} file."
+    if needed.startswith("t") and kind.startswith("s"):
         raise InputError(f"some ballots have ties, which {kind} cannot hold", remedy)
-    if short and kind.endswith("c"):
+    if needed.endswith("i") and kind.endswith("c"):
         raise InputError(f"some ballots leave candidates out, which {kind} cannot hold", remedy)

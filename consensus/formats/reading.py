@@ -3,15 +3,17 @@
 import dataclasses
 import os
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict, cast
 
 from consensus.core.errors import InputError
 from consensus.core.names import Roster, many
 from consensus.core.notes import listed
-from consensus.formats import abc_yaml, abif, blt, cvotes, pabulib, preflib
+from consensus.core.options import option
+from consensus.formats import abc_yaml, abif, blt, cvotes, debian, objects, pabulib, preflib, unread
 from consensus.formats.aliases import aliased
 from consensus.formats.combining import one_election
 from consensus.formats.kinds import as_asked
+from consensus.formats.objects import Foreign
 from consensus.formats.options import (
     Aliases,
     Best,
@@ -36,7 +38,7 @@ from consensus.profile.criteria import Criteria, CriteriaSpec
 from consensus.profile.ranked import Unranked
 
 # The strictest signatures come first. Text that none of them recognises is taken for a table.
-_GRAMMARS = (preflib, pabulib, blt, abc_yaml, cvotes, abif)
+_GRAMMARS = (preflib, pabulib, debian, blt, abc_yaml, cvotes, abif)
 
 
 class ReadOptions(TypedDict, total=False):
@@ -71,7 +73,7 @@ class ReadOptions(TypedDict, total=False):
 
 
 def read(
-    path: Readable | Sequence[Readable],
+    path: Readable | Foreign | Sequence[Readable | Foreign],
     *,
     candidates: Readable | None = None,
     unranked: Unranked | None = None,
@@ -161,18 +163,24 @@ def read(
         aliases=aliases_in(aliases),
         withdraw=tuple(many(withdraw)),
         delimiter=delimiter,
+        counts_heads=weights == "none",
         has_candidates=candidates is not None,
     )
     inputs = path if isinstance(path, Sequence) and not isinstance(path, str) else [path]
+    weights = None if options.counts_heads else weights
     check_inputs(inputs, weights)
     stakes = None if weights is None else Source.load(weights, encoding)
-    files = [_file(opened(each, encoding, sheet), options, stakes, unranked) for each in inputs]
-    for old, _ in options.aliases:
-        Roster([*{name: 0 for _, parsed in files for name in parsed.profile.candidates}]).number(old)
     files = [
-        (name, parsed._replace(profile=aliased(parsed.profile, options.aliases))) for name, parsed in files
+        _foreign(each, options)
+        if objects.is_foreign(each)
+        else _file(opened(cast(Readable, each), encoding, sheet), options, stakes)
+        for each in inputs
     ]
-    profile, declared = one_election(files)
+    everyone = Roster([*{name: None for _, parsed in files for name in parsed.profile.candidates}])
+    for old, _ in options.aliases:
+        everyone.number(old)
+    files = [(name, _as_asked(name, parsed, options, unranked)) for name, parsed in files]
+    profile, declared, *_ = one_election(files)
     if not profile.total:
         raise InputError("there are no ballots", "Check that the file is complete.", files[0][0])
 
@@ -223,38 +231,52 @@ def parse(source: Source | Sheet, options: Options, stakes: Source | None = None
     """One file's election, by the reader that recognises it."""
     if stakes is not None:
         if not (isinstance(source, Source) and preflib.recognises(source)):
-            raise InputError("--weights goes with a PrefLib file", "In a table, add a column 'weight'.")
+            remedy = f"In a table, name their column with {option('columns', 'weight=HEADING')}."
+            raise InputError(f"{option('weights')} goes with a PrefLib file", remedy)
         return preflib.read(source, options, stakes)
-    grammars = () if isinstance(source, Sheet) else _GRAMMARS
-    grammar = next((grammar for grammar in grammars if grammar.recognises(source)), None)
-    if grammar is None:
+    grammar = None
+    if isinstance(source, Source):
+        unread.check_readable(source)
+        grammar = next((grammar for grammar in _GRAMMARS if grammar.recognises(source)), None)
+    if grammar is None or (grammar is blt and options.header == "none"):  # a ballot of two numbers
         from consensus.formats.table import reading  # slow to import, so only for a table
 
         return reading.read(Sheet.of(source, options.delimiter), options)
-    if options.for_tables:
-        raise InputError("this file is not a table", f"Leave out {listed(options.for_tables)}.")
+    _refuse_table_options(options, "file")
     parsed: Parsed = grammar.read(source, options)
     return parsed
 
 
-def _file(
-    source: Source | Sheet,
-    options: Options,
-    stakes: Source | None,
-    unranked: Unranked | None,
-) -> tuple[str, Parsed]:
+def _refuse_table_options(options: Options, noun: str) -> None:
+    if options.for_tables:
+        raise InputError(f"this {noun} is not a table", f"Leave out {listed(options.for_tables)}.")
+
+
+def _file(source: Source | Sheet, options: Options, stakes: Source | None) -> tuple[str, Parsed]:
     with blamed(source.name):
-        profile, declared = parse(source, options, stakes)
-        profile = as_asked(
-            with_write_ins(profile, options) if profile.provenance.form or options.write_ins else profile,
-            options,
-        )
-    if unranked is not None:
-        profile = RankedProfile.required(profile, "--unranked").with_unranked(unranked)
+        parsed = parse(source, options, stakes)
     checksums = (source.sha256,) if source.sha256 else ()
-    provenance = profile.provenance._replace(checksums=checksums, notes=source.notes + profile.notes)
-    profile = dataclasses.replace(profile, provenance=provenance)
-    return source.name, Parsed(profile, declared)
+    provenance = parsed.profile.provenance._replace(
+        checksums=checksums, notes=source.notes + parsed.profile.notes
+    )
+    return source.name, parsed._replace(profile=dataclasses.replace(parsed.profile, provenance=provenance))
+
+
+def _foreign(given: object, options: Options) -> tuple[str, Parsed]:
+    _refuse_table_options(options, "profile")
+    return f"the {type(given).__name__}", objects.read(given, options)
+
+
+def _as_asked(name: str, parsed: Parsed, options: Options, unranked: Unranked | None) -> Parsed:
+    """After the options that serve every format."""
+    with blamed(name):
+        profile = aliased(parsed.profile, options.aliases)
+        if options.write_ins or profile.provenance.form:  # a file with a grammar lists who stands
+            profile = with_write_ins(profile, options)
+        profile = as_asked(profile, options)
+    if unranked is not None:
+        profile = RankedProfile.required(profile, option("unranked")).with_unranked(unranked)
+    return parsed._replace(profile=profile)
 
 
 def _without(profile: Profile, values: Sequence[str]) -> Profile:
@@ -262,7 +284,7 @@ def _without(profile: Profile, values: Sequence[str]) -> Profile:
     return profile.without(withdrawn) if withdrawn else profile
 
 
-def check_inputs(inputs: Sequence[Readable], weights: FilePath | None) -> None:
+def check_inputs(inputs: Sequence[object], weights: FilePath | None) -> None:
     if not inputs:
         raise InputError("there is no file to read", "Give at least one.")
     if weights is not None and len(inputs) > 1:

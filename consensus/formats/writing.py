@@ -4,11 +4,12 @@ import contextlib
 import functools
 import os
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from consensus.core.errors import InputError
 from consensus.core.names import suggestion
 from consensus.core.notes import Note, listed
+from consensus.core.options import option
 from consensus.formats import abif, blt, preflib
 from consensus.formats.combining import same_ballots
 from consensus.formats.options import Options
@@ -16,13 +17,15 @@ from consensus.formats.reading import parse
 from consensus.formats.source import FilePath, Source, blamed
 from consensus.formats.table import writers
 from consensus.profile import Profile, RankedProfile
+from consensus.profile.sheet import ScoreSheet
 
 
 class _Format(NamedTuple):
-    render: Callable[[Any], Iterator[str]]
+    render: Callable[..., Iterator[str]]
     kinds: tuple[str, ...] = ("ranked",)
 
 
+_PREFLIB = ("soc", "soi", "toc", "toi", "cat")  # whose headers name the file
 FORMATS = {
     **{kind: _Format(functools.partial(preflib.render, kind)) for kind in ("soc", "soi", "toc", "toi")},
     "cat": _Format(functools.partial(preflib.render, "cat"), ("approval",)),
@@ -36,11 +39,21 @@ FORMATS = {
 def write(
     profile: Profile, path: FilePath, *, to: str | None = None, overwrite: bool = False
 ) -> tuple[Note, ...]:
-    """Save an election in the format `to`, by default the one that the path's extension names.
+    """Save an election, and return notes on what the file does not hold.
 
-    The formats are soc, soi, toc, toi and cat (PrefLib), blt, abif, csv (a column for each candidate)
-    and cvr (CSV with a column for each rank). One that would change a ballot, a weight or a name is
-    refused. The notes returned say what else the file does not hold.
+    A format that would change a ballot, a weight or a name is refused.
+
+    Args:
+        profile: The election.
+        path: The file to write.
+        to: The format: soc, soi, toc, toi or cat (PrefLib), blt, abif, csv (a column for each candidate) or
+            cvr (CSV with a column for each rank). By default, the one that the path's extension names.
+        overwrite: Whether to replace a file that exists.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     write(RankedProfile.from_orders([["Elm", "Ash"]]), f"{folder}/club.soc")
+    ()
     """
     name = os.fspath(path)
     target = os.path.realpath(name)
@@ -48,9 +61,11 @@ def write(
         if os.path.exists(target) and not os.path.isfile(target):
             raise InputError("this is not a file", "Name a file to write.")
         if os.path.exists(target) and not overwrite:
-            raise InputError("the file exists", "Choose another name, or replace it with --force.")
+            raise InputError(
+                "the file exists", f"Choose another name, or replace it with {option('overwrite', True)}."
+            )
         to = to or os.path.splitext(name)[1][1:].lower()
-        text, notes = rendered(profile, to)
+        text, notes = rendered(profile, to, os.path.splitext(os.path.basename(name))[0])
         # Without a byte-order mark, Excel misreads accents.
         replace_file(
             target, text.encode("utf-8-sig" if to in ("csv", "cvr") and not text.isascii() else "utf-8")
@@ -58,17 +73,18 @@ def write(
     return notes
 
 
-def rendered(profile: Profile, to: str) -> tuple[str, tuple[Note, ...]]:
+def rendered(profile: Profile, to: str, stem: str = "election") -> tuple[str, tuple[Note, ...]]:
     """The text of a file, which has been read back and compared, and notes on what it leaves out."""
     if to not in FORMATS:
         problem = f"cannot write the format '{to}'" if to else "there is no extension to tell the format by"
-        raise InputError(problem, f"Name one with --to. {suggestion('', FORMATS)}")
+        raise InputError(problem, f"Name one with {option('to')}. {suggestion('', FORMATS)}")
     if profile.kind not in FORMATS[to].kinds:
         fitting = listed([name for name, format_ in FORMATS.items() if profile.kind in format_.kinds])
-        option = "--approve-top N" if profile.kind == "ranked" else "--ballots ranked"
-        remedy = f"The formats that can are {fitting}. Or change the ballots, with {option}."
+        change = option("approve_top") if profile.kind == "ranked" else option("ballots", "ranked")
+        remedy = f"The formats that can are {fitting}. Or change the ballots, with {change}."
         raise InputError(f"{to} cannot hold {profile.kind} ballots", remedy)
-    text = "\n".join(FORMATS[to].render(profile)) + "\n"
+    render = FORMATS[to].render
+    text = "\n".join(render(profile, stem) if to in _PREFLIB else render(profile)) + "\n"
     copy = _read_back(profile, text, to)
     return text, tuple(_losses(profile, copy, to))
 
@@ -92,6 +108,7 @@ def _read_back(profile: Profile, text: str, to: str) -> Profile:
 def _losses(profile: Profile, copy: Profile, to: str) -> Iterator[Note]:
     kept = {
         "the seats": profile.seats in (None, copy.seats),
+        "the scores": not isinstance(profile, ScoreSheet) or profile.are_ranks,
         "the title": profile.title in (None, copy.title),
         "the candidates' order (which breaks ties)": profile.candidates == copy.candidates,
         f"the candidates' attributes ({listed(list(profile.attributes))})": not profile.attributes,
@@ -100,8 +117,13 @@ def _losses(profile: Profile, copy: Profile, to: str) -> Iterator[Note]:
         yield Note("not-written", f"The file does not hold {listed(lost)}.")
     if isinstance(profile, RankedProfile):
         if profile.unranked == "ignore" and profile.unranked_notes:
-            text = "The file cannot say that gaps are not compared: read it with --unranked ignore."
+            text = (
+                f"The file cannot say that gaps are not compared: read with {option('unranked', 'ignore')}."
+            )
             yield Note("unranked-not-written", text)
+        if to in _PREFLIB and (narrowest := preflib.narrowest_type(profile)) != to:
+            text = f"The header gives the type {narrowest}, since PrefLib wants the narrowest that fits."
+            yield Note("narrower-type", text)
         if to == "blt" and (profile.has_ties or profile.scale > 1):
             text = "Equal ranks and decimal weights extend BLT: some counters misread or refuse them."
             yield Note("blt-extensions", text)

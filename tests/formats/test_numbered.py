@@ -30,7 +30,7 @@ def preflib(kind, body, voters=""):
         "3 1\n3 2 1=3 0\n2 3 0\n" + LABELS,
         "3 1\n3 2 1=3\n2 - 3\n0\nA\nB\nC\nTitle",
         "3 1 3 2 1=3 0 2 3 0 0 A B C Title",
-        "# count\n3,1,\n(b1) 3,2,1=3,0,\n(b2) 2,3,0,\n" + LABELS,
+        "# count\n3,1,\n3,2,1=3,0,\n(b1) 1,3,0,\n(b2) 1,3,0,\n" + LABELS,
         "3 1\n3 2 1=3 0\n2 3 0\n0\n" + NAMES + "Title\n",
         '3,1,\n3,2,1=3,\n2,3,\n"Candidate 1","A","Red",\n"Candidate 2","B",\n"Candidate 3","C","",\n"Ward",',
     ],
@@ -57,7 +57,7 @@ def test_preflib_names():
 def test_categories():
     text = preflib("cat", "2: 1,2,3\n1: {},{1,2},3\n")
     assert ballots(read(text)) == {"A": 2, "": 1}
-    assert "--approve-top" in notes(read(text))["categories"]
+    assert "approve_top=" in notes(read(text))["categories"]
     assert ballots(read(text, approve_top=2)) == {"A,B": 3}
     assert ballots(read(text, ballots="ranked")) == {"A>B>C": 2, "A=B>C": 1}
     assert_refused(text, None, "top 4 of 3|--approve-top", approve_top=4)
@@ -114,7 +114,7 @@ def test_bad_weights_file(weights, line, words):
 
 
 def test_head_counts_are_not_mistaken_for_stakes():
-    assert "--weights" in notes(read("# RELATED FILES: x.dat\n" + preflib("cat", "1: 1\n")))["head-counts"]
+    assert "weights=" in notes(read("# RELATED FILES: x.dat\n" + preflib("cat", "1: 1\n")))["head-counts"]
     assert "PrefLib" in str(refusal("A > B\n", weights=EXAMPLES / "stake.dat"))
-    with pytest.raises(cs.InputError, match="--weights"):
+    with pytest.raises(cs.InputError, match="weights="):
         cs.read(EXAMPLES / "stake.dat")

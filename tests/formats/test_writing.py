@@ -99,8 +99,8 @@ def test_a_spreadsheet_finds_no_formula(to):
         ({("A", "B"): Fraction(1, 3)}, "blt", "1/3"),
         ({("A", "B"): 1, ("C",): 0}, "cvr", "no ballot names C"),
         ({("A", "overvote"): 1}, "cvr", "lose 'overvote'"),
-        ({("A", "B"): 1}, "cat", "--approve-top"),
-        ({("A", "B"): 1}, "xlsx", "--to.*abif"),
+        ({("A", "B"): 1}, "cat", "approve_top="),
+        ({("A", "B"): 1}, "xlsx", "to=.*abif"),
     ],
 )
 def test_nothing_is_lost_in_silence(orders, to, words):
@@ -114,7 +114,7 @@ def test_what_a_format_has_no_place_for_is_noted():
     found = {note["code"]: note["text"] for note in keys["notes"]}
     assert (
         found["not-written"]
-        == "The file does not hold the seats and the candidates' attributes (Gender and Region)."
+        == "The file does not hold the seats, the scores and the candidates' attributes (Gender and Region)."
     )
     assert "--unranked ignore" in found["unranked-not-written"]
 

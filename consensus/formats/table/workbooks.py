@@ -48,7 +48,7 @@ def worksheet(data: bytes, wanted: str | None) -> Worksheet:
             _check_ods(data)
         elif data.startswith(ZIP_MARK):
             _check_formulas(data, sheet.name)
-        rows = _with_merged_cells_filled(sheet)
+        rows = _with_merged_cells_filled(sheet, [] if is_ods else sheet.merged_cell_ranges or [])
     except (*damaged, EOFError, RuntimeError, OSError, KeyError) as error:
         remedy = "Save it again as .xlsx, .ods or CSV, without a password."
         raise InputError(f"cannot be read as a workbook ({error})", remedy) from None
@@ -71,13 +71,13 @@ def _only_table(filled: list[Any]) -> Any:
     return tables[0]
 
 
-def _with_merged_cells_filled(sheet: Any) -> list[list[Any]]:
+def _with_merged_cells_filled(sheet: Any, ranges: list[Any]) -> list[list[Any]]:
     """Titles, headings and footnotes are merged only to make room for them, and are left as they are."""
     rows: list[list[Any]] = sheet.to_python(preserve_errors=True)
     top, left = sheet.start or (0, 0)
     header = next((number for number, row in enumerate(rows) if len(row) - row.count("") > 1), 0)
     room = len(rows) * len(rows[0])  # only ranges that overlap could fill more
-    for (first, start), (last, end) in sheet.merged_cell_ranges or ():
+    for (first, start), (last, end) in ranges:
         first, start, last, end = first - top, start - left, last - top, end - left
         if not (header < first < len(rows) and 0 <= start < len(rows[first])) or room < 0:
             continue

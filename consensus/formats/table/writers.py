@@ -10,6 +10,7 @@ from consensus.core.errors import InputError
 from consensus.core.limits import MOST_CELLS
 from consensus.core.notes import listed
 from consensus.core.numbers import Ints, index_type
+from consensus.core.options import option
 from consensus.formats.csv_cells import as_cell
 from consensus.formats.rendering import exact, listed_spans, numbers_from_one
 from consensus.profile import Profile, RankedProfile
@@ -38,7 +39,7 @@ def _ranks(ballots: Ballots) -> Ints:
 
 def render_ranks(profile: RankedProfile) -> Iterator[str]:
     """A column for each rank, as in a cast vote record."""
-    remedy = "Use --to csv, with a column for each candidate."
+    remedy = f"Use {option('to', 'csv')}, with a column for each candidate."
     if profile.has_ties:
         raise InputError("some ballots have ties, which a column for each rank cannot hold", remedy)
     uses = np.bincount(profile.ballots.entries, minlength=len(profile.candidates))

@@ -15,7 +15,7 @@ from consensus.formats.table.layout import Layout
 from consensus.formats.table.marks import mark
 from consensus.profile import Profile
 from consensus.profile.ballots import Cast
-from consensus.profile.sheet import Battles
+from consensus.profile.reviews import Battles
 from consensus.profile.weights import Weights
 
 _LEFT, _RIGHT, _DRAW, _UNKNOWN = range(4)

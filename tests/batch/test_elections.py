@@ -14,7 +14,8 @@ from consensus.core.jit import Kernel
 from consensus.run.catalog import AXIOMS, RANKING_RULES
 from tests.rules import ON_BALLOTS, entry
 
-STACKED = [name for name in ON_BALLOTS if entry(name).name in _FORMS]
+NAMES = [rule.example if rule.needs_setting else name for name, rule in ON_BALLOTS.items()]
+STACKED = [name for name in NAMES if entry(name).name in _FORMS]
 WEIGHTS = [
     None,
     None,
@@ -75,7 +76,7 @@ def test_a_stacked_rule_gives_what_its_single_call_gives(rule, data):
     assert_as_single(rule, *data.draw(arrays(entry(rule).ballots)))
 
 
-@pytest.mark.parametrize("rule", [name for name in ON_BALLOTS if name not in STACKED])
+@pytest.mark.parametrize("rule", [name for name in NAMES if name not in STACKED])
 @settings(max_examples=2)
 @given(data=st.data())
 def test_any_other_rule_is_counted_one_by_one(rule, data):

@@ -65,6 +65,12 @@ def test_with_memory_full_and_polishing_at_once(searching, monkeypatch, rule):
     assert_optimal(rule, drawn(rule, *((7, 7) if "borda" in rule else (16, 10)), 5), 4)
 
 
+@pytest.mark.parametrize("rule", ["pav", "minimax-av", "monroe", "max-phragmen", "var-phragmen"])
+def test_from_a_greedy_start(searching, monkeypatch, rule):
+    monkeypatch.setattr("consensus.committee.search.objective._MANY_SEATS", 0)
+    assert_optimal(rule, drawn(rule, 14, 8, 7), 4)
+
+
 def least_support(election, committee):
     subsets = (
         set(some) for size in range(len(committee)) for some in itertools.combinations(committee, size + 1)

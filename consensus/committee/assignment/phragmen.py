@@ -42,8 +42,8 @@ def leximax_phragmen(contest: Contest[ApprovalProfile]) -> Count:
     bearers = _Bearers(contest)
     least = _LeastSupport(bearers)
     search = least.climb()
-    if not search.finished or least.level * contest.seats == bearers.total:  # then all loads are equal
-        return _with_loads(contest, Count(search.list_optima(contest.all_tied), least.proof()))
+    if search is None or least.level * contest.seats == bearers.total:  # all loads are equal
+        return _with_loads(contest, least.count_from(search, contest.all_tied))
     best = bearers.sorted_supports(search.best)
     winners = {search.best}
 

@@ -20,6 +20,7 @@ from consensus.committee.assignment.duals import (
 from consensus.committee.clones import Clones
 from consensus.committee.contest import Contest
 from consensus.committee.search import Node, Objective
+from consensus.committee.search.greedy import greedy_order
 from consensus.core.deadline import Deadline
 from consensus.core.numbers import Flags, Floats, Ints, Number, rounding_error
 from consensus.core.ties import Outcome
@@ -90,6 +91,20 @@ class Assignment(Objective):
             **_Node._root_fields(self, start, dual_scale),
             duals=Duals(self._opening_duals(start), capacity_duals),
         )
+
+    def by_greed(self, deadline: Deadline) -> Ints:
+        """Each winner uses up an even share of the voters. That suits only ballots without degrees."""
+        if self.links.points.max(initial=0) > 1:
+            return self.by_appeal()
+        unserved = self.links.weights.copy()
+        even_share = unserved.sum() / self.seats
+
+        def serve(ballots: Ints) -> None:
+            available = unserved[ballots].sum()
+            unserved[ballots] *= 1 - even_share / available if available > even_share else 0
+
+        approvers = [self._links_of(candidate)[0] for candidate in range(self.size)]
+        return np.array(greedy_order(approvers, unserved, serve, self.seats, deadline))
 
     def polished(self, committee: Outcome, deadline: Deadline) -> Outcome:
         """Make a likely swap that gains, again and again. A convex score has no points to tell them by."""

@@ -30,6 +30,7 @@ class Score(ABC):
         self._favoured = contest.favoured
         self._ranks = contest.favour
         self._clones = clones
+        self._deadline = contest.deadline
         self.seats = contest.seats
         self.size = len(contest.favoured)
         rows = [

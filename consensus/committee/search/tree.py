@@ -10,7 +10,7 @@ import numpy as np
 from consensus.committee.contest import Contest, Count
 from consensus.committee.search.branching import Branch, Frontier, split
 from consensus.committee.search.node import Node
-from consensus.committee.search.objective import Objective
+from consensus.committee.search.objective import GUESSING_SHARE, Objective
 from consensus.committee.search.passes import Passes
 from consensus.core.deadline import Deadline
 from consensus.core.numbers import Number
@@ -74,7 +74,7 @@ class Search:
         self._nodes = 0
         self.steps = 0
         self._next_polish = _HEAD_START
-        start = objective.improved(start, deadline)
+        start = objective.improved(start, deadline.share(GUESSING_SHARE))
         self.best_score = objective.score(start)
         self._best = {start}
         self._level: list[_Level] = []
@@ -196,9 +196,9 @@ class Search:
     def _offer_rounded(self, node: Node) -> None:
         committee = node.rounded()
         if committee and committee not in self._best and self._nodes % _NODES_BETWEEN_SWAPS in (1, 2):
-            committee = self._objective.improved(committee, self._deadline)
+            committee = self._objective.improved(committee, self._deadline.share(GUESSING_SHARE))
         if committee and self.steps > self._next_polish:
-            committee = self._objective.polished(committee, self._deadline)
+            committee = self._objective.polished(committee, self._deadline.share(GUESSING_SHARE))
             self._next_polish = self.steps + _ROUNDS_BETWEEN_POLISHES * node.work
         self._offer(committee)
 

@@ -79,9 +79,8 @@ def _optimise(
 
     def scores(served: Ints) -> Ints:
         counts = profile.counts_for(scale.totals[-1])
-        totals: Ints = (
-            np.array(scale.totals, exact_type(scale.totals[-1] * max(1, profile.total)))[served] @ counts
-        )
+        by_winners = np.array(scale.totals, exact_type(scale.totals[-1] * max(1, profile.total)))
+        totals: Ints = by_winners[served] @ counts
         return totals
 
     if few := best_of_few(contest, scores):

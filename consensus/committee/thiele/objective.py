@@ -4,6 +4,7 @@ import numpy as np
 
 from consensus.committee.contest import Contest
 from consensus.committee.search import Node
+from consensus.committee.search.greedy import greedy_order
 from consensus.committee.search.passes import Enumeration
 from consensus.committee.thiele.enumeration import ByGains
 from consensus.committee.thiele.relaxation import ThieleNode
@@ -25,6 +26,7 @@ class Satisfaction(ThieleScore):
         self, contest: Contest[ApprovalProfile], scale: Scale, head_start: Ints | None = None
     ) -> None:
         super().__init__(contest, scale, head_start)
+        self._profile = contest.profile
         pairs = self.size**2 + int((contest.profile.ballots.lengths**2).sum())
         if pairs <= _MOST_PAIRS:
             self.enumeration_steps = _STEPS_TO_LIST_A_PAIR * pairs
@@ -34,6 +36,17 @@ class Satisfaction(ThieleScore):
 
     def enumeration(self) -> Enumeration:
         return ByGains(self)
+
+    def by_greed(self, deadline: Deadline) -> Ints:
+        served = self.head_start.copy()
+        values = self.weights * self.worths[served]
+
+        def serve(ballots: Ints) -> None:
+            served[ballots] += 1
+            values[ballots] = self.weights[ballots] * self.worths[served[ballots]]
+
+        approvers = list(map(self._profile.approvers.of, self._favoured))
+        return np.array(greedy_order(approvers, values, serve, self.seats, deadline))
 
     def improved(self, committee: Outcome, deadline: Deadline) -> Outcome:
         """The committee after the best lawful swap is made again and again, until none gains."""

@@ -1,5 +1,6 @@
 # The public names. `name as name` marks an import as public.
 
+from . import batch as batch, report as report, study as study
 from .axioms.core import check_core as check_core, check_fjr as check_fjr
 from .axioms.efficiency import check_pareto as check_pareto
 from .axioms.perfect import check_perfect_representation as check_perfect_representation

@@ -14,7 +14,7 @@ from tests.cli import ROOT
 
 FUNCTIONS = {
     f"{module.__name__}.{name}": getattr(module, name)
-    for module in (cs, study, report, testing)
+    for module in (cs, cs.batch, study, report, testing)
     for name in module.__all__
     if inspect.isfunction(getattr(module, name))
 }

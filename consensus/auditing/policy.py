@@ -40,6 +40,12 @@ class Mixture(NamedTuple):
         chances: Floats = reached[np.searchsorted(self.thresholds, scores, side="right")]
         return chances
 
+    def for_new_scores(self, spread: Spread) -> "Mixture":
+        """The same on this spread, with each threshold moved halfway down to the next score."""
+        below = np.append(-np.inf, spread.scores)[np.searchsorted(spread.scores, self.thresholds)]
+        halfway = np.maximum((below + self.thresholds) / 2, np.nextafter(below, np.inf))
+        return self._replace(thresholds=halfway)
+
     def counts(self, spread: Spread) -> tuple[float, float, float, float]:
         """The expected TP, FP, FN and TN."""
         chances = self.chance_at(spread.scores)

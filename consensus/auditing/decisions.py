@@ -56,7 +56,8 @@ def _on_groups(measured: Mapping[str, GroupTable], request: AuditRequest) -> Ite
             people = so_many_people(table.unknown)
             yield Note("unknown", f"The figures by {title} leave out {people} with no {missing}.")
         if excluded := sorted(table.counts.excluded):
-            yield Note("excluded", f"Too small to count in the impact ratios by {title}: {listed(excluded)}.")
+            names = listed([f"'{name}'" for name in excluded])
+            yield Note("excluded", f"Too small to count in the impact ratios by {title}: {names}.")
         sizes = {name: group.size for name, group in table.groups.items()}
         highest = [name for name, ratio in table.counts.impact_ratios.items() if ratio == 1]
         if highest and sum(sizes[name] for name in highest) < _SMALL_SHARE * sum(sizes.values()):

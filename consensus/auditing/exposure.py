@@ -1,6 +1,7 @@
 """Measuring how any ranking, whole or cut short, treats each attribute's groups and the cells."""
 
 import dataclasses
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -90,8 +91,9 @@ class _Listing:
 
         selected = np.bincount(along[: self._top], minlength=groups)
         counts = map(Counts.of_selection, selected.tolist(), family.sizes.tolist())
+        unknown = frozenset(itertools.compress(names, ~family.bound))
         treatment = Treatment(
-            counts=GroupCounts(dict(zip(names, counts, strict=True))),
+            counts=GroupCounts(dict(zip(names, counts, strict=True)), excluded=unknown),
             ndkl=ndkl(along, family.sizes / len(family.labels)),
             exposure=named(np.bincount(along, self._discounts, groups) / family.sizes),
             attention=named(np.bincount(along, self._attention, groups) / family.sizes),

@@ -46,12 +46,15 @@ class _Change(NamedTuple):
     def impact(self, spread: Spread, mixture: Mixture, unconstrained: Mixture) -> Impact:
         shares = spread.people / spread.people.sum()
         changes = shares * (self.new_scores(spread) - spread.scores)
-        mean, otherwise = (
-            float((changes * m.chance_at(spread.scores)).sum()) for m in (mixture, unconstrained)
-        )
         least = _NO_CHANGE * max(abs(self.up), abs(self.down))
+
+        def mean_under(rule: Mixture) -> float:
+            change = float((changes * rule.chance_at(spread.scores)).sum())
+            return change if abs(change) > least else 0.0
+
+        mean, otherwise = mean_under(mixture), mean_under(unconstrained)
         verdict: Trend = "stagnation"
-        if abs(mean) > least:
+        if mean:
             verdict = "improvement" if mean > 0 else "decline"
         selected, changed = (np.append(0, np.cumsum(each[::-1])) for each in (shares, changes))
         curve = np.interp(np.linspace(0, 1, _CURVE_POINTS), selected, changed)

@@ -2,7 +2,7 @@
 
 In a draw, the two most different groups are further apart than in truth, since chance picks them. An interval
 of that distance would never reach zero, and would accuse a fair process. So it gives only the end that is far
-from parity. The other end comes from the draws of the two groups that differ most in the real counts.
+from parity. The other end is from the draws of one pair, the groups whose own intervals are furthest apart.
 """
 
 from collections.abc import Mapping
@@ -36,8 +36,8 @@ def intervals(counts: GroupCounts, samples: int, rng: np.random.Generator) -> In
     parts = quotients(*_drawn(counts, samples, rng))
     row_of = {group: row for row, group in enumerate(counts.groups)}
 
-    def record(measure: str, estimates: Mapping[str, Fraction], lower: Floats, upper: Floats) -> None:
-        for group, interval in zip(estimates, around(list(estimates.values()), lower, upper), strict=True):
+    def record(measure: str, estimates: Mapping[str, Fraction], ends: Floats) -> None:
+        for group, interval in zip(estimates, widened(ends, list(estimates.values())), strict=True):
             found.groups[group][measure] = interval
 
     distances = {}
@@ -45,41 +45,34 @@ def intervals(counts: GroupCounts, samples: int, rng: np.random.Generator) -> In
         for rate, (part, whole) in parts.items():
             if estimates := counts.known(rate):
                 values = (part / whole)[[row_of[group] for group in estimates]]
-                record(rate, estimates, values, values)
-                distances[rate] = _distances(values, *_extremes(estimates))
+                ends = tails(values)
+                record(rate, estimates, ends)
+                distances[rate] = _distances(values, ends)
         if ratios := counts.impact_ratios:
             selected, size = (each[[row_of[group] for group in ratios]] for each in parts["selection_rate"])
-            rates = (size - selected if counts.harmful else selected) / size
-            lowest, highest = _extremes(ratios)
-            to_any, to_highest = rates / rates.max(axis=0), np.fmin(rates / rates[highest], 1)
-            record("impact_ratio", ratios, to_any, to_highest)
+            ends, least = _ratio_ends((size - selected if counts.harmful else selected) / size)
+            record("impact_ratio", ratios, ends)
             if counts.impact_ratio is not None:
-                least = np.fmin.reduce(to_any, keepdims=True), to_highest[[lowest]]
-                (found.table["impact_ratio"],) = around([counts.impact_ratio], *least)
+                (found.table["impact_ratio"],) = widened(least, [counts.impact_ratio])
     for gap, estimate in counts.gaps.items():
         if estimate is not None:
-            near, far = np.fmax.reduce([distances[rate] for rate in GAPS[gap]])
-            (found.table[gap],) = around([estimate], near[None], far[None])
+            near, far = tails(np.fmax.reduce([distances[rate] for rate in GAPS[gap]]))
+            (found.table[gap],) = widened(np.array([[near[0], far[1]]]), [estimate])
     return found
 
 
-def around(estimates: list[Fraction] | list[float], lower: Floats, upper: Floats) -> list[Interval]:
-    """From a row of draws for each estimate: from the low tail of `lower` to the high tail of `upper`.
-
-    Each interval is widened to hold its estimate.
-    """
-    points, ends = np.array(estimates, np.float64), _tails(lower)
-    if upper is not lower:
-        ends[:, 1] = _tails(upper)[:, 1]
-    return list(map(Interval, np.fmin(ends[:, 0], points).tolist(), np.fmax(ends[:, 1], points).tolist()))
-
-
-def _tails(draws: Floats) -> Floats:
+def tails(draws: Floats) -> Floats:
     """The ends of the middle 95% of each row, without its NaNs."""
     ordered = np.sort(draws, axis=1)  # NaN goes last
     last = np.maximum(np.count_nonzero(~np.isnan(ordered), axis=1) - 1, 0)
     skipped = (_TAIL * last).astype(np.int64)
     return np.take_along_axis(ordered, np.stack([skipped, last - skipped], axis=1), axis=1)
+
+
+def widened(ends: Floats, estimates: list[Fraction] | list[float]) -> list[Interval]:
+    """Each pair of ends as an interval that holds its estimate."""
+    points = np.array(estimates, np.float64)
+    return list(map(Interval, np.fmin(ends[:, 0], points).tolist(), np.fmax(ends[:, 1], points).tolist()))
 
 
 def _drawn(counts: GroupCounts, samples: int, rng: np.random.Generator) -> Floats:
@@ -96,14 +89,20 @@ def _drawn(counts: GroupCounts, samples: int, rng: np.random.Generator) -> Float
     return draws
 
 
-def _extremes(estimates: Mapping[str, Fraction]) -> tuple[int, int]:
-    """The positions of the lowest and the highest, which differ even if all are equal."""
-    order = np.argsort(np.array(list(estimates.values()), np.float64), kind="stable")
-    return int(order[0]), int(order[-1])
-
-
-def _distances(values: Floats, lowest: int, highest: int) -> Floats:
-    """In each draw: how far the `highest` group is above the `lowest`, and the range of all the groups."""
+def _distances(values: Floats, ends: Floats) -> Floats:
+    """In each draw: how far the surely highest group is above the surely lowest, and the range of all."""
+    highest = np.nan_to_num(ends[:, 0], nan=-np.inf).argmax()
+    lowest = np.nan_to_num(ends[:, 1], nan=np.inf).argmin()
     compared = np.count_nonzero(~np.isnan(values), axis=0) > 1
     ranges = np.where(compared, np.fmax.reduce(values) - np.fmin.reduce(values), np.nan)
     return np.stack([np.maximum(values[highest] - values[lowest], 0), ranges])
+
+
+def _ratio_ends(rates: Floats) -> tuple[Floats, Floats]:
+    """The ends for each group's impact ratio, and for the least of them."""
+    to_any = rates / rates.max(axis=0)
+    to_surely_highest = np.fmin(rates / rates[tails(rates)[:, 0].argmax()], 1)
+    ends = np.stack([tails(to_any)[:, 0], tails(to_surely_highest)[:, 1]], axis=1)
+    least = tails(np.fmin.reduce(to_any, keepdims=True))
+    least[0, 1] = ends[:, 1].min()
+    return ends, least

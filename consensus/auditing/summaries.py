@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from consensus.auditing.intervals import around
+from consensus.auditing.intervals import tails, widened
 from consensus.core.numbers import Floats, Ints
 from consensus.results.counts import Counts, GroupCounts, quotients
 from consensus.results.decisions import Variance
@@ -48,7 +48,7 @@ def variance(counts: GroupCounts, rate: str, samples: int, rng: np.random.Genera
     drawn = rng.binomial(trials, rates[:, None], (len(rates), samples)) / trials
     noise = drawn * (1 - drawn) / trials
     draws = np.maximum(0, drawn.var(axis=0, ddof=1) - np.mean(2 * noise - noise / trials, axis=0))[None]
-    return Variance(plain, corrected, *around([corrected], draws, draws))
+    return Variance(plain, corrected, *widened(tails(draws), [corrected]))
 
 
 def rank_correlation(counts: GroupCounts) -> float | None:

@@ -14,7 +14,7 @@ from consensus.core.names import Names
 from consensus.core.numbers import Flags, Floats, Ints, Number, ratio
 from consensus.core.options import option
 from consensus.core.partition import crossed, members_of
-from consensus.groups.naming import cell_name
+from consensus.groups.cells import cell_name
 from consensus.profile.decisions import Decisions
 from consensus.results.counts import RATES, Counts
 

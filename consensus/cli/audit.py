@@ -5,7 +5,7 @@ import click
 
 from consensus.cli.options import as_json, given
 from consensus.cli.output import VIOLATION, running
-from consensus.cli.publishing import publishing
+from consensus.cli.publishing import reporting
 from consensus.request.audit import DEFAULT_PENALTY, DEFAULT_SAMPLES, Equalise
 from consensus.results.recommenders import RecommenderAudit
 from consensus.run import audits
@@ -67,7 +67,7 @@ _FILE = click.Path(readable=False)
 @click.option("--encoding", metavar="NAME", help="Of the files, if it is not detected.")
 @click.option("--delimiter", metavar="CHAR", help="Of a table, if it is not detected.")
 @as_json
-@publishing
+@reporting
 def audit(files: str, as_json: bool, **options: Any) -> None:
     """Measure how each group fared in a table of decisions about people.
 

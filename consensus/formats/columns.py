@@ -16,9 +16,10 @@ from consensus.core.partition import compact, numbered
 from consensus.formats.privacy import quoted
 from consensus.formats.source import blamed
 from consensus.formats.table.cells import Cells, Table
+from consensus.formats.table.frames import as_frame, cell_text, coded
 from consensus.formats.table.header import Heading
 from consensus.formats.table.marks import NUMBERS, mark, marks_of
-from consensus.formats.table.sheets import Sheet, as_frame, cell_text, opened
+from consensus.formats.table.sheets import Sheet, opened
 
 _SAMPLE = 200  # cells, by which to tell numbers from words
 _GRADES = ("average", "mean")
@@ -38,8 +39,11 @@ class Columns:
         if isinstance(given, str | os.PathLike):
             source = opened(given, encoding, sheet)
             with blamed(source.name):
-                return _File(Sheet.of(source, delimiter))
-        return _Arrays(given if isinstance(given, Mapping) else _series_of(given))
+                rows = Sheet.of(source, delimiter)
+                if rows.frame is None:
+                    return _File(rows)
+                return _Arrays(_series_of(rows.frame), rows.name, rows.sha256)
+        return _Arrays(given if isinstance(given, Mapping) else _series_of(as_frame(given)))
 
     @property
     def size(self) -> int:
@@ -182,9 +186,8 @@ class _Arrays(Columns):
 
     def texts(self, name: str) -> tuple[list[str], Ints]:
         if name not in self._read:
-            values, codes = _distinct_values(self._given[name])
-            texts = [tidy(value if isinstance(value, str) else cell_text(value)) for value in values]
-            self._read[name] = texts, codes
+            texts, codes = _numbered(self._given[name])
+            self._read[name] = list(map(tidy, texts)), codes
         return self._read[name]
 
     def _cells(self, name: str) -> Cells:
@@ -198,8 +201,8 @@ class _Arrays(Columns):
             return super()._numbers(name)
 
 
-def _series_of(native: Any) -> dict[Any, Any]:
-    return {column.name: column.to_native() for column in as_frame(native).iter_columns()}
+def _series_of(frame: Any) -> dict[Any, Any]:
+    return {column.name: column.to_native() for column in frame.iter_columns()}
 
 
 def _as_series(given: Any) -> Any:
@@ -217,29 +220,17 @@ def _as_array(given: Any) -> NDArray[Any]:
     return np.asarray(given if series is None else series.to_numpy())
 
 
-def _distinct_values(given: Any) -> tuple[list[Any], Ints]:
-    """The values, and which each row has. Numbers rise, and the rest are in the order of the rows."""
+def _numbered(given: Any) -> tuple[list[str], Ints]:
+    """The texts, and which of them each row has."""
     series = _as_series(given)
-    if series is not None and str(series.dtype).startswith(("String", "Categorical", "Enum")):
-        return _numbered_natively(series)
+    if series is not None and not series.dtype.is_numeric() and len(series):
+        texts, codes = coded(series)
+        return (texts, codes) if codes.min() == 0 else (texts[1:], codes - 1)  # no cell is empty
     array = _as_array(given)
     if array.dtype.kind not in "biuf" or not len(array):
         return numbered([value if isinstance(value, str) else cell_text(value) for value in array.tolist()])
     values, codes = compact(array.view(np.int8) if array.dtype.kind == "b" else array)
-    return values.astype(array.dtype).tolist(), codes
-
-
-def _numbered_natively(series: Any) -> tuple[list[Any], Ints]:
-    """A frame's own library numbers its texts ten times as fast as Python can."""
-    if series.implementation.is_pandas_like():
-        codes, values = series.to_native().factorize(use_na_sentinel=False)
-        return list(values), np.asarray(codes, np.int64)
-    import narwhals
-
-    texts = series.cast(narwhals.String).fill_null("")
-    values = texts.unique(maintain_order=True).to_list()
-    codes = texts.replace_strict(values, list(range(len(values))), return_dtype=narwhals.Int64)
-    return values, codes.to_numpy()
+    return list(map(cell_text, values.astype(array.dtype).tolist())), codes
 
 
 def _distinct(headings: list[str], line: int | None = None) -> list[str]:

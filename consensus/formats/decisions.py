@@ -23,7 +23,14 @@ from consensus.profile.decisions import Decisions
 
 Given: TypeAlias = str | ArrayLike  # a column's heading, or a value for each row
 
-SINGLE_ROLES = ("selected", "outcome", "score", "weight", "by")  # each takes one column
+_MEANINGS = {
+    "selected": "whether someone was selected",
+    "outcome": "the outcome",
+    "score": "the score",
+    "weight": "the people in each row",
+    "by": "the period",
+}
+SINGLE_ROLES = tuple(_MEANINGS)  # each takes one column
 
 _LARGEST_SCORE = 1e100  # so that no sum overflows
 _MOST_PEOPLE = 1e15  # floats count that many without error
@@ -122,7 +129,10 @@ def _read(
         periods = _periods(named["by"], people)
 
     rows = Decisions(attributes, selected, outcomes, scores, weights)
-    notes = [*(table.notes if table else ()), *_doubts(attributes), *_unnamed_weights(table, named)]
+    notes = _doubts(attributes)
+    if table is not None:
+        own = {role: column.name for role, column in named.items() if column.table is table}
+        notes = [*table.notes, *_on_columns(table, own), *notes]
     if weights is not None and not (counts := weights > 0).all():
         rows, periods = rows.only(counts), periods and Coded(periods.values, periods.labels[counts])
     checksums = (table.sha256,) if table and table.sha256 else ()
@@ -175,11 +185,15 @@ def _doubts(attributes: Mapping[str, Coded]) -> list[Note]:
     return notes
 
 
-def _unnamed_weights(table: Columns | None, named: Mapping[str, Column]) -> list[Note]:
-    used = {column.name for column in named.values()}
-    weights = [name for name in (table.names if table else ()) if name in words.WEIGHT and name not in used]
-    if "weight" in named or not weights:
-        return []
-    how = option("columns", f"weight={weights[0]}")
-    text = f"Each row counts as one person, and {listed(weights)} is ignored. {how} makes it so many people."
-    return [Note("ignored-weights", text)]
+def _on_columns(table: Columns, used: Mapping[str, str]) -> list[Note]:
+    """`used` has the headings by role."""
+    notes = []
+    if used:
+        roles = listed([f"'{name}' as {_MEANINGS[role]}" for role, name in used.items()])
+        notes.append(Note("layout", f"Read {roles}."))
+    weights = [name for name in table.names if name in words.WEIGHT and name not in used.values()]
+    if weights and "weight" not in used:
+        how = option("columns", f"weight={weights[0]}")
+        text = f"Each row counts as one person, and '{weights[0]}' is ignored. {how} makes it so many people."
+        notes.append(Note("ignored-weights", text))
+    return notes

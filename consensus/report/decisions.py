@@ -16,6 +16,7 @@ from consensus.report.fared import (
     on_errors,
     on_selection,
     share,
+    signed,
     title_of,
     worst_first,
 )
@@ -24,31 +25,32 @@ from consensus.report.layout import (
     UNWRAPPED,
     Section,
     View,
+    harmless,
     sentence,
     sentences,
     table as laid_out,
     tables,
 )
-from consensus.report.policies import policy_sections, scan_section
+from consensus.report.policies import asked_sections
 from consensus.results.counts import RATES
 from consensus.results.decisions import AuditSeries, DecisionAudit, Group, GroupTable, LimitCheck
 
 _MOST_GROUPS = {True: 200, False: 30}  # of one table, on a page and in a terminal
 _MOST_NOTES = 12  # of all the periods
+_AS_A_BENEFIT = (
+    "This takes being selected as a benefit. If it is a harm, such as a flag for risk, the groups with the "
+    "highest rates fared worst"
+)
 _COLUMNS = {
-    "base_rate": "Outcome yes",
     "tpr": "Selected if yes",
     "false_positive_rate": "Selected if no",
+    "base_rate": "Outcome yes",
     "ppv": "Yes if selected",
 }
 
 
 def _sections(audit: DecisionAudit, width: int) -> list[Section]:
-    """Without decisions, what was asked for is a scan or a policy, and that comes first."""
-    asked = [
-        *([scan_section(audit.scan, width)] if audit.scan else ()),
-        *policy_sections(audit.policy, width),
-    ]
+    asked = asked_sections(audit, width)
     groups = [
         section
         for place, table in enumerate(audit.tables.values(), 1)
@@ -61,12 +63,9 @@ def _sections(audit: DecisionAudit, width: int) -> list[Section]:
     findings = [sentence(lead, width), sentences(worst, width, BULLET), sentences(on_errors(audit), width)]
     findings.append(sentences(_on_limits([("", check) for check in audit.limits]), width))
     if not any(table.counts.harmful for table in audit.tables.values()):
-        text = (
-            "This takes being selected as a benefit. If it is a harm, such as a flag for risk, the groups "
-            f"with the highest rates fared worst, and {option('harmful', True)} ranks them so."
-        )
-        findings.append(sentence(text, width))
-    return [Section("The groups that fared worst", findings), *groups, *asked, notes]
+        how = "" if width == UNWRAPPED else f" ({option('harmful', True)} ranks them so)"
+        findings.append(sentence(f"{_AS_A_BENEFIT}{how}.", width))
+    return [Section("The groups that fared worst", findings), *asked, *groups, notes]
 
 
 def _has(audit: DecisionAudit, rate: str) -> bool:
@@ -99,15 +98,16 @@ def _on_limits(checks: Sequence[tuple[str, LimitCheck]]) -> Iterator[str]:
 
 def _table_sections(table: GroupTable, place: int, width: int) -> list[Section]:
     """A terminal gets the main figures. A page adds the rest, and says each in a sentence."""
-    is_page, title = width == UNWRAPPED, title_of(table)
+    is_page, title = width == UNWRAPPED, harmless(title_of(table))
     shown = {name: table.groups[name] for name in worst_first(table, _MOST_GROUPS[is_page])}
     if not shown:
         return []
     paragraphs: list[Sequence[str]] = [] if is_page else [sentence(f"By {title}:", width)]
     if "selection_rate" in table.counts.measured:
         paragraphs += tables(_selection_rows(shown), width)
-    if "base_rate" in table.counts.measured:
-        paragraphs += tables(_outcome_rows(shown, table.counts.measured, with_intervals=is_page), width)
+    rates = [rate for rate in _COLUMNS if rate in table.counts.measured]
+    for part in filter(None, [rates[:2], rates[2:]] if is_page else [rates]):
+        paragraphs += tables(_outcome_rows(shown, part, with_intervals=is_page), width)
     if len(shown) < len(table.groups):
         text = f"These are {len(shown)} of {len(table.groups):,} groups. {option('csv')} writes them all."
         paragraphs.append(sentence(text, width))
@@ -134,9 +134,7 @@ def _selection_rows(groups: dict[str, Group]) -> list[list[str]]:
     ]
 
 
-def _outcome_rows(groups: dict[str, Group], measured: Sequence[str], with_intervals: bool) -> list[list[str]]:
-    rates = [rate for rate in _COLUMNS if rate in measured]
-
+def _outcome_rows(groups: dict[str, Group], rates: Sequence[str], with_intervals: bool) -> list[list[str]]:
     def cell(group: Group, rate: str) -> str:
         return share(getattr(group, rate)) + between(group.intervals.get(rate) if with_intervals else None)
 
@@ -148,7 +146,7 @@ def _score_rows(groups: dict[str, Group]) -> list[list[str]]:
     rows = [["", "Mean score", "If yes", "If no", "Lowest tenth", "Highest tenth"]]
     for name, group in groups.items():
         mean, positive, negative, _, drift = group.scoring
-        ends = [f"{end:+.3g}" for end in (drift[0], drift[-1])] if drift else ["-", "-"]
+        ends = [signed(drift[0]), signed(drift[-1])] if drift else ["-", "-"]
         rows.append([name, *("-" if x is None else f"{x:.4g}" for x in (mean, positive, negative)), *ends])
     columns = [column for column in zip(*rows, strict=True) if set(column[1:]) != {"-"}]
     return list(map(list, zip(*columns, strict=True)))
@@ -164,14 +162,13 @@ def _series_sections(series: AuditSeries, width: int) -> list[Section]:
             findings = [[lead], sentences(worst, width, BULLET), list(on_errors(audit))]
             rows = (_selection_rows(dict(table.groups)) for table in audit.tables.values() if table.groups)
             parts = [part for each in rows for part in tables(each[: 1 + _MOST_GROUPS[True]], width)]
-            sections.append(Section(period, [*findings, *parts]))
-        asked = [
-            *([scan_section(audit.scan, width)] if audit.scan else ()),
-            *policy_sections(audit.policy, width),
-        ]
+            sections.append(Section(harmless(period), [*findings, *parts]))
+        asked = asked_sections(audit, width)
         for title, paragraphs, *_ in asked:
             heading = [] if width == UNWRAPPED else sentence(f"In {period}:", width)
-            sections.append(Section(f"{period}: {title}", [heading, *paragraphs] if paragraphs else []))
+            sections.append(
+                Section(f"{harmless(period)}: {title}", [heading, *paragraphs] if paragraphs else [])
+            )
     return [*sections, _basis(series, [*series.notes, *_period_notes(series)], width)]
 
 

@@ -23,6 +23,10 @@ def number(value: Fraction | float | None, decimals: int = 2) -> str:
     return "infinity" if value == math.inf else figure(round(Fraction(value), decimals), decimals, pad=True)
 
 
+def signed(change: float) -> str:
+    return f"{change:+.4g}" if change else "0"
+
+
 def amount(value: Fraction | float) -> str:
     """A number of people, which weights or chances may have made fractional."""
     return figure(Fraction(value), 1)
@@ -74,6 +78,8 @@ def on_selection(audit: DecisionAudit) -> tuple[str, list[str]]:
         return lead, [_on_group(*lowest, verb)]
     lead = f"{len(under):,} groups were" if under[1:] else "1 group was"
     lead += f" {verb} at under four fifths of the highest rate, which is a common sign of adverse impact."
+    if all(table.attributes[1:] for table, _ in under):
+        lead += " No attribute shows it when taken alone."
     lead += f" The {_MOST_NAMED} clearest:" if len(under) > _MOST_NAMED else ""
     return lead, [_on_group(table, name, verb) for table, name in under[:_MOST_NAMED]]
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from consensus.report.fared import between, favoured, number, share
-from consensus.report.layout import BULLET
-from consensus.results.counts import GAPS
+from consensus.results.counts import GAPS, quotients
 from consensus.results.decisions import DecisionAudit, GroupTable, Interval
 
 _GAPS = {
@@ -18,6 +17,7 @@ _GAPS = {
     "accuracy_equality": "The share of decisions that were right",
     "treatment_equality": "The number wrongly passed over for each one wrongly selected",
 }
+_FEW = 10  # with fewer people behind a rate, the correction for chance is poor
 _SPREADS = {"selection_rate": "selection rates", "tpr": "rates of selection where the outcome was yes"}
 
 _ALWAYS = (
@@ -57,7 +57,7 @@ def method(audit: DecisionAudit) -> list[str]:
         texts.append(_SCORES)
     if audit.generalised_entropy is not None:
         texts.append(
-            f"{BULLET}Over everyone, the generalised entropy is {number(audit.generalised_entropy, 3)}. It "
+            f"Over everyone, the generalised entropy is {number(audit.generalised_entropy, 3)}. It "
             "is 0 if every decision is right, and grows as mistakes favour some people and cost others."
         )
     return texts
@@ -73,7 +73,8 @@ def gap_rows(table: GroupTable) -> list[list[str]]:
 def in_sentences(table: GroupTable) -> Iterator[str]:
     for name, gap in table.gaps.items():
         if gap is not None:
-            yield f"{_GAPS[name]} differs by up to {_size(name, gap, table)}. {_label(name)}"
+            distance = _size(name, gap, table) + _whom(name, table)
+            yield f"{_GAPS[name]} differs by up to {distance}. ({name.replace('_', ' ').capitalize()})"
     if table.differential_fairness is not None:
         yield (
             f"Allowing for small groups, one group is up to {math.exp(table.differential_fairness):,.2f} "
@@ -90,7 +91,7 @@ def in_sentences(table: GroupTable) -> Iterator[str]:
             yield (
                 f"Once chance is allowed for, the groups' {noun} typically lie "
                 f"{_points(math.sqrt(variance.corrected), roots)} from their mean. "
-                "(The root of the corrected variance)"
+                f"{_on_few(rate, table)}(The root of the corrected variance)"
             )
     if table.rank_correlation is not None and len(table.groups) > 2:
         yield (
@@ -100,8 +101,17 @@ def in_sentences(table: GroupTable) -> Iterator[str]:
         )
 
 
-def _label(gap: str) -> str:
-    return f"({gap.replace('_', ' ').capitalize()})"
+def _on_few(rate: str, table: GroupTable) -> str:
+    wholes = (quotients(*counts)[rate][1] for counts in table.counts.groups.values())
+    return (
+        "Some rates are of very few people, so this is rough. " if any(0 < n < _FEW for n in wholes) else ""
+    )
+
+
+def _whom(gap: str, table: GroupTable) -> str:
+    rates = max(map(table.counts.known, GAPS[gap]), key=lambda each: max(each.values()) - min(each.values()))
+    lowest, highest = min(rates, key=rates.__getitem__), max(rates, key=rates.__getitem__)
+    return "" if lowest == highest else f", from {lowest} up to {highest}"
 
 
 def _size(name: str, gap: Fraction, table: GroupTable) -> str:

@@ -3,10 +3,11 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from consensus.core.notes import counted, listed
+from consensus.core.notes import counted
 from consensus.report.charts.impact import impact_chart, rounds_chart
-from consensus.report.fared import amount, number, share
+from consensus.report.fared import amount, number, share, signed
 from consensus.report.layout import BULLET, Section, sentence, sentences, table, tables
+from consensus.results.decisions import DecisionAudit, GroupTable
 from consensus.results.policy import GroupPolicy, Policy
 from consensus.results.scan import Scan, Subgroup
 
@@ -20,7 +21,14 @@ _PARITIES = {
 }
 
 
-def scan_section(scan: Scan, width: int) -> Section:
+def asked_sections(audit: DecisionAudit, width: int) -> list[Section]:
+    """The scan and the policy, if there are any."""
+    *_, cells = audit.tables.values()
+    sections = [] if audit.scan is None else [_scan_section(audit.scan, width)]
+    return sections if audit.policy is None else sections + _policy_sections(audit.policy, cells, width)
+
+
+def _scan_section(scan: Scan, width: int) -> Section:
     lead = (
         "Of all the subgroups that the attributes form, these differ most from what was predicted for them:"
     )
@@ -30,15 +38,13 @@ def scan_section(scan: Scan, width: int) -> Section:
     )
 
 
-def policy_sections(policy: Policy | None, width: int) -> list[Section]:
-    if policy is None:
-        return []
+def _policy_sections(policy: Policy, cells: GroupTable, width: int) -> list[Section]:
     groups = dict(itertools.islice(policy.groups.items(), _MOST_GROUPS))
     rates = [["", "Selected", "Selected if yes", "Selected if no"]] + [
         [name, *map(share, (each.selection_rate, each.tpr, each.false_positive_rate))]
         for name, each in groups.items()
     ]
-    result = f"{share(policy.error)} of the decisions would be wrong."
+    result = f"{share(policy.error)} of the decisions would be wrong{_wrong_now(cells)}."
     if policy.utility is not None:
         result = f"The mean utility is {policy.utility:.4g} a person, and {result}"
     if len(groups) < len(policy.groups):
@@ -59,14 +65,22 @@ def policy_sections(policy: Policy | None, width: int) -> list[Section]:
     return sections
 
 
+def _wrong_now(cells: GroupTable) -> str:
+    if "accuracy" not in cells.counts.measured:
+        return ""
+    counts = cells.counts.groups.values()
+    wrong, size = sum(each.fp + each.fn for each in counts), sum(each.size for each in counts)
+    return f", against {share(wrong / size)} of those in the table"
+
+
 def _on_subgroup(found: Subgroup, direction: str) -> str:
     if not found.subgroup and found.q == 1:
         return f"No subgroup has the outcome yes {direction} often than predicted, by enough to name it."
-    whom = "; ".join(f"{name} is {' or '.join(values)}" for name, values in found.subgroup.items())
+    whom = " and ".join(f"{name} is {' or '.join(values)}" for name, values in found.subgroup.items())
     where = f"where {whom}" if whom else "over everyone"
     text = (
         f"The outcome was yes {direction} often than predicted {where}: "
-        f"{amount(found.observed)} of {amount(found.size)}, against {amount(found.predicted)}."
+        f"{amount(found.observed)} of {amount(found.size)}, against {amount(found.predicted)} predicted."
     )
     if found.q:
         text += f" The true odds are {number(found.q)} times the predicted."
@@ -85,7 +99,7 @@ def _in_words(policy: GroupPolicy) -> str:
         f"{'everyone' if chance > 1 - 1e-9 else f'{share(chance)} by lot'} from a score of {threshold:.10g}"
         for threshold, chance in steps
     ]
-    return f"select {listed(clauses) or 'no one'}"
+    return f"select {', and '.join(clauses) or 'no one'}"
 
 
 def _impact(groups: dict[str, GroupPolicy], width: int) -> Iterator[Sequence[str]]:
@@ -96,8 +110,8 @@ def _impact(groups: dict[str, GroupPolicy], width: int) -> Iterator[Sequence[str
         rows.append(
             [
                 name,
-                f"{change:+.4g}",
-                f"{otherwise:+.4g}",
+                signed(change),
+                signed(otherwise),
                 f"{verdict}, relative harm" if is_harmed else verdict,
             ]
         )

@@ -20,7 +20,7 @@ class Spread(NamedTuple):
         """From rows in any order, whose scores may repeat."""
         order = np.argsort(scores)
         rows = cls(scores[order], people[order], positives[order].astype(np.float64, copy=False))
-        starts = run_starts(rows.scores)
+        starts = _run_starts(rows.scores)
         if len(starts) == len(scores):
             return rows
         return cls(rows.scores[starts], *(np.add.reduceat(column, starts) for column in rows[1:]))
@@ -33,8 +33,11 @@ class Spread(NamedTuple):
 
     def binned(self, bins: Floats) -> "Spread":
         """With the scores of each bin merged at their mean. `bins` numbers each score's, and never falls."""
-        starts = run_starts(bins)
-        if len(starts) == len(bins):
+        return self.merged(_run_starts(bins))
+
+    def merged(self, starts: Ints) -> "Spread":
+        """With the scores from each of these positions to the next merged at their mean."""
+        if len(starts) == len(self.scores):
             return self
         people = np.add.reduceat(self.people, starts)
         means = np.add.reduceat(self.people * self.scores, starts) / people
@@ -53,6 +56,6 @@ class Spread(NamedTuple):
         return means
 
 
-def run_starts(values: Floats) -> Ints:
+def _run_starts(values: Floats) -> Ints:
     """Where each run of equal values begins."""
     return np.flatnonzero(np.append(True, values[1:] != values[:-1]))

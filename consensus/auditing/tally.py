@@ -14,7 +14,7 @@ from consensus.core.names import Names
 from consensus.core.numbers import Flags, Floats, Ints, Number, ratio
 from consensus.core.options import option
 from consensus.core.partition import crossed, members_of
-from consensus.groups.cells import cell_name
+from consensus.groups.naming import cell_name
 from consensus.profile.decisions import Decisions
 from consensus.results.counts import RATES, Counts
 
@@ -46,6 +46,7 @@ class Tally:
             problem = f"the attributes form {len(members):,} intersections, and the limit is {MOST_CELLS:,}"
             raise InputError(problem, f"Name fewer with {option('protect')}, or put their values in bands.")
         counts, unit = _counted(rows, labels, len(members))
+        labels = labels.astype(np.uint16)  # to make room for the spreads
         return cls(
             {name: column.values for name, column in rows.attributes.items()},
             np.stack([column.labels[members] for column in columns], axis=1),

@@ -14,7 +14,8 @@ from consensus.core.notes import Note, counted
 from consensus.core.numbers import Floats, Ints
 from consensus.core.partition import compact, numbered
 from consensus.formats.privacy import quoted
-from consensus.formats.source import blamed
+from consensus.formats.source import Source, blamed
+from consensus.formats.table import words
 from consensus.formats.table.cells import Cells, Table
 from consensus.formats.table.frames import as_frame, cell_text, coded
 from consensus.formats.table.header import Heading
@@ -36,14 +37,16 @@ class Columns:
     def of(
         given: Any, sheet: str | None = None, encoding: str | None = None, delimiter: str | None = None
     ) -> "Columns":
+        """From a path, a file that is already opened, a frame, or a dict of columns."""
         if isinstance(given, str | os.PathLike):
-            source = opened(given, encoding, sheet)
-            with blamed(source.name):
-                rows = Sheet.of(source, delimiter)
-                if rows.frame is None:
-                    return _File(rows)
-                return _Arrays(_series_of(rows.frame), rows.name, rows.sha256)
-        return _Arrays(given if isinstance(given, Mapping) else _series_of(as_frame(given)))
+            given = opened(given, encoding, sheet)
+        if not isinstance(given, Source | Sheet):
+            return _Arrays(given if isinstance(given, Mapping) else _series_of(as_frame(given)))
+        with blamed(given.name):
+            rows = Sheet.of(given, delimiter)
+            return (
+                _File(rows) if rows.frame is None else _Arrays(_series_of(rows.frame), rows.name, rows.sha256)
+            )
 
     @property
     def size(self) -> int:
@@ -89,10 +92,14 @@ class Columns:
         forms = [mark(text).form for text in self.sample(name)]
         return 2 * sum(form in NUMBERS for form in forms) > len(forms) - forms.count("gap")
 
-    def numbers(self, name: str) -> Floats:
-        """Every cell must hold one."""
+    def numbers(self, name: str, gaps: bool = False) -> Floats:
+        """Every cell must hold one or, if `gaps` are allowed, be empty or say so. A gap is NaN."""
         values = self._numbers(name)
-        if (wrong := ~np.isfinite(values)).any():
+        wrong = ~np.isfinite(values)
+        if gaps and wrong.any():
+            texts, codes = self.texts(name)
+            wrong &= ~np.array(list(map(_is_gap, texts)))[codes]
+        if wrong.any():
             row, cells = int(wrong.argmax()), self._cells(name)
             text = cells.texts[cells.codes[row, 0]]
             problem = f"{quoted(text)} is not a number" if text else "a number is missing"
@@ -117,7 +124,9 @@ class Columns:
             return np.array(texts, np.float64)[codes]  # plain numerals, at a tenth of the cost
         except ValueError:
             is_number = np.array([mark(text).form in NUMBERS for text in texts])[codes]
-        return marks_of(self._cells(name)).values[:, 0] if is_number.all() else np.where(is_number, 0, np.nan)
+        values = np.full(self.size, np.nan)
+        values[is_number] = marks_of(self._cells(name).rows(is_number)).values[:, 0]
+        return values
 
 
 class _File(Columns):
@@ -187,8 +196,9 @@ class _Arrays(Columns):
     def texts(self, name: str) -> tuple[list[str], Ints]:
         if name not in self._read:
             texts, codes = _numbered(self._given[name])
-            self._read[name] = list(map(tidy, texts)), codes
-        return self._read[name]
+            self._read[name] = list(map(tidy, texts)), codes.astype(np.min_scalar_type(len(texts)))
+        texts, codes = self._read[name]
+        return texts, codes.astype(np.int64)
 
     def _cells(self, name: str) -> Cells:
         texts, codes = self.texts(name)
@@ -199,6 +209,10 @@ class _Arrays(Columns):
             return _as_array(self._given[name]).astype(np.float64)
         except (TypeError, ValueError):
             return super()._numbers(name)
+
+
+def _is_gap(text: str) -> bool:
+    return words.is_gap(text) or text.casefold() in words.MISSING
 
 
 def _series_of(frame: Any) -> dict[Any, Any]:

@@ -37,7 +37,7 @@ class Column(NamedTuple):
         texts, codes = self.table.texts(self.name)
         spelling = dict.fromkeys(blank, "")
         values, labels = numbered([spelling.setdefault(folded(text), text) for text in texts])
-        return Coded(values, codes if len(values) == len(texts) else labels[codes])
+        return Coded(values, labels.astype(np.int32)[codes])
 
     def numbers(self) -> Floats:
         """With 45% as 0.45."""

@@ -18,7 +18,7 @@ from consensus.core.numbers import Flags, Floats, Ints
 from consensus.core.partition import crossed
 from consensus.formats.columns import Columns
 from consensus.formats.people import Column
-from consensus.groups.cells import cell_name
+from consensus.groups.naming import cell_name
 
 if TYPE_CHECKING:  # scikit-learn has no annotations
 

@@ -163,8 +163,7 @@ def _series_sections(series: AuditSeries, width: int) -> list[Section]:
             rows = (_selection_rows(dict(table.groups)) for table in audit.tables.values() if table.groups)
             parts = [part for each in rows for part in tables(each[: 1 + _MOST_GROUPS[True]], width)]
             sections.append(Section(harmless(period), [*findings, *parts]))
-        asked = asked_sections(audit, width)
-        for title, paragraphs, *_ in asked:
+        for title, paragraphs, *_ in asked_sections(audit, width):
             heading = [] if width == UNWRAPPED else sentence(f"In {period}:", width)
             sections.append(
                 Section(f"{harmless(period)}: {title}", [heading, *paragraphs] if paragraphs else [])

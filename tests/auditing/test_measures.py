@@ -87,6 +87,21 @@ def test_many_scores_are_binned_by_tenths_with_an_edge_in_the_upper_bin():
     assert [each.size for each in bins.calibration] == [10] * 9 + [11]
 
 
+def test_merging_many_scores_changes_no_figure(monkeypatch):
+    rng = np.random.default_rng(0)
+    scores = np.r_[rng.standard_cauchy(3000).clip(-50, 50), np.arange(-50, 51, 10).repeat(100)]
+    table = {name: rng.integers(0, 2, len(scores)) for name in ("sex", "region", "selected", "outcome")}
+
+    def figures():
+        audit = cs.audit(table, protect="sex,region", score=scores, **ROLES | {"weight": np.abs(scores)})
+        groups = (group.scoring for each in audit.tables.values() for group in each.groups.values())
+        return np.concatenate([np.r_[each[:3], np.ravel(each.calibration), each.drift] for each in groups])
+
+    plain = figures()
+    monkeypatch.setattr("consensus.auditing.scoring._MANY_SCORES", 0)
+    assert figures() == pytest.approx(plain)
+
+
 @settings(max_examples=40)
 @given(crowds(blanks=()))
 def test_above_median_is_strict(people):

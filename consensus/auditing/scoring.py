@@ -1,0 +1,68 @@
+"""How each group is scored: its balance, its calibration and its drift."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from consensus.auditing.spread import Spread
+from consensus.results.decisions import Bin, Scoring
+
+_MOST_LEVELS = 20  # of scores that are each a bin of their own
+_EDGE = 1e-9  # a score on the edge of two bins is in the upper one, however it was rounded
+_SLICES = 1000  # of the range of scores
+_MANY_SCORES = 4000  # in the mean cell, beyond which it pays to merge slices
+
+
+def scoring_by_group(
+    spreads: Sequence[Spread], groups: Mapping[str, list[int]], has_outcomes: bool
+) -> dict[str, Scoring]:
+    """From each cell's spread, and each group's cells."""
+    scale, scoring, tenths, sizes = _Scale(spreads), {}, {}, {}
+    for name, cells in groups.items():
+        spread = scale.pooled([spreads[cell] for cell in cells])
+        tenths[name], sizes[name] = spread.tenths(), spread.people.sum()
+        scoring[name] = Scoring(spread.mean(spread.people))
+        if has_outcomes:
+            scoring[name] = scoring[name]._replace(
+                balance_positive=spread.mean(spread.positives),
+                balance_negative=spread.mean(spread.people - spread.positives),
+                calibration=scale.calibration(spread),
+            )
+    largest = max(sizes, key=sizes.__getitem__, default="")
+    drifts = {name: tuple((own - tenths[largest]).tolist()) for name, own in tenths.items()}
+    return {name: each._replace(drift=drifts[name]) for name, each in scoring.items()}
+
+
+class _Scale:
+    """The whole sample's scores. Their bins are the distinct ones if those are few, or else tenths."""
+
+    def __init__(self, spreads: Sequence[Spread]) -> None:
+        self._low = min(spread.scores[0] for spread in spreads)
+        self._tenth = (max(spread.scores[-1] for spread in spreads) - self._low) / 10
+        lowest = np.concatenate([spread.scores[: _MOST_LEVELS + 1] for spread in spreads])
+        self._are_few = len(np.unique(lowest)) <= _MOST_LEVELS
+
+    def calibration(self, spread: Spread) -> tuple[Bin, ...]:
+        if not self._are_few:
+            spread = spread.binned(np.minimum(np.floor((spread.scores - self._low) / self._tenth + _EDGE), 9))
+        columns = spread.people, spread.scores, spread.positives / spread.people
+        return tuple(map(Bin, *(column.tolist() for column in columns)))
+
+    def pooled(self, spreads: Sequence[Spread]) -> Spread:
+        """Some cells together. Where the scores are many, most are first merged in thin slices of the range.
+
+        That saves sorting them all, and changes no figure: a slice lies within one bin, and those in which
+        a tenth of the people ends are kept as they are.
+        """
+        if sum(len(spread.scores) for spread in spreads) < _MANY_SCORES * len(spreads):
+            return Spread.pooled(spreads)
+        edges = self._low + self._tenth * (np.linspace(0, 10, _SLICES + 1) - _EDGE)
+        edges[0], edges[-1] = -np.inf, np.inf
+        slices = [(spread, np.searchsorted(spread.scores, edges)) for spread in spreads]
+        below = np.sum([np.append(0, np.cumsum(spread.people))[starts] for spread, starts in slices], axis=0)
+        kept = np.searchsorted(below, below[-1] * np.arange(1, 10) / 10, side="right") - 1
+        merged = []
+        for spread, starts in slices:
+            singles = (np.arange(starts[each], starts[each + 1]) for each in kept)
+            merged.append(spread.merged(np.unique(np.concatenate([starts, *singles]))[:-1]))
+        return Spread.pooled(merged)

@@ -17,18 +17,18 @@ def scoring_by_group(
     spreads: Sequence[Spread], groups: Mapping[str, list[int]], has_outcomes: bool
 ) -> dict[str, Scoring]:
     """From each cell's spread, and each group's cells."""
-    scale, scoring, tenths, sizes = _Scale(spreads), {}, {}, {}
+    scale, by_cell = _Scale(spreads), np.array([spread.totals() for spread in spreads])
+    totals = {name: by_cell[cells].sum(axis=0).tolist() for name, cells in groups.items()}
+    largest = max(groups, key=lambda name: totals[name][0][1], default="")
+    scoring, tenths = {}, {}
     for name, cells in groups.items():
         spread = scale.pooled([spreads[cell] for cell in cells])
-        tenths[name], sizes[name] = spread.tenths(), spread.people.sum()
-        scoring[name] = Scoring(spread.mean(spread.people))
+        tenths[name] = spread.tenths()
+        mean, positive, negative = (total / people if people > 0 else None for total, people in totals[name])
         if has_outcomes:
-            scoring[name] = scoring[name]._replace(
-                balance_positive=spread.mean(spread.positives),
-                balance_negative=spread.mean(spread.people - spread.positives),
-                calibration=scale.calibration(spread),
-            )
-    largest = max(sizes, key=sizes.__getitem__, default="")
+            scoring[name] = Scoring(mean, positive, negative, scale.calibration(spread))
+        else:
+            scoring[name] = Scoring(mean)
     drifts = {name: tuple((own - tenths[largest]).tolist()) for name, own in tenths.items()}
     return {name: each._replace(drift=drifts[name]) for name, each in scoring.items()}
 
@@ -51,8 +51,8 @@ class _Scale:
     def pooled(self, spreads: Sequence[Spread]) -> Spread:
         """Some cells together. Where the scores are many, most are first merged in thin slices of the range.
 
-        That saves sorting them all, and changes no figure: a slice lies within one bin, and those in which
-        a tenth of the people ends are kept as they are.
+        That saves sorting them all, and changes no bin and no drift: a slice lies within one bin, and those
+        in which a tenth of the people ends are kept as they are.
         """
         if sum(len(spread.scores) for spread in spreads) < _MANY_SCORES * len(spreads):
             return Spread.pooled(spreads)

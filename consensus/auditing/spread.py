@@ -43,10 +43,10 @@ class Spread(NamedTuple):
         means = np.add.reduceat(self.people * self.scores, starts) / people
         return Spread(means, people, np.add.reduceat(self.positives, starts))
 
-    def mean(self, weights: Floats) -> float | None:
-        """The mean score with so many at each, if there is anyone."""
-        total = float(weights.sum())
-        return float((weights * self.scores).sum()) / total if total > 0 else None
+    def totals(self) -> Floats:
+        """For everyone, for the positives and for the negatives: their total score, and their number."""
+        sides = self.people, self.positives, self.people - self.positives
+        return np.array([(np.einsum("i,i", side, self.scores), side.sum()) for side in sides])
 
     def tenths(self) -> Floats:
         """The mean scores of ten bins of equal mass, lowest first. A person may be split between two."""

@@ -1,5 +1,6 @@
 """Compiled kernels give the same answers wherever they are run."""
 
+import gc
 import multiprocessing
 import os
 import subprocess
@@ -11,6 +12,7 @@ import numpy as np
 import pytest
 
 import consensus as cs
+from consensus.core import jit
 from consensus.core.jit import Kernel
 
 ROOT = Path(__file__).parents[1]
@@ -108,6 +110,24 @@ def test_a_damaged_cache_is_compiled_again_and_mended(tmp_path):
         file.write_bytes(damaged)
         assert answer_and_hits(tmp_path) == (20, 0)
     assert answer_and_hits(tmp_path) == (20, 1)
+
+
+def shifted(value, by):
+    return value + by
+
+
+def test_a_callee_is_compiled_once_for_all_its_callers_and_constants():
+    def up_and_down(value):
+        return shifted(value, 1) * shifted(value, -1)
+
+    def far_up(value):
+        return shifted(value, 10)
+
+    assert [
+        jit._njit(jit._with_callees(body, jit._compiled_callee))(5) for body in (up_and_down, far_up)
+    ] == [24, 15]
+    assert len(jit._compiled_callee(shifted).signatures) == 1
+    assert gc.isenabled()
 
 
 def outcomes(seed):

@@ -11,6 +11,7 @@ Arrays of Python integers, which hold weights too large for int64, always take t
 """
 
 import functools
+import gc
 import sys
 import types
 from collections.abc import Callable
@@ -32,6 +33,8 @@ _CALL_STEPS = 100  # what it costs to view the arguments of a plain call
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _CALLEE_OPTIONS = {"no_cpython_wrapper": True, "forceinline": True}
+
+_callees: dict[tuple[str, ...], Any] = {}
 
 
 class Kernel(Generic[Arguments, Returned]):
@@ -59,12 +62,11 @@ class Kernel(Generic[Arguments, Returned]):
 
     @functools.cached_property
     def _plain(self) -> Callable[..., Returned]:
-        return _with_callees(self.body, lambda function: function)
+        return _plain_callee(self.body)
 
     @functools.cached_property
     def _compiled(self) -> Callable[..., Returned]:
-        body = _with_callees(self.body, lambda callee: _njit(callee, **_CALLEE_OPTIONS))
-        compiled: Callable[..., Returned] = _njit(body)
+        compiled: Callable[..., Returned] = _njit(_with_callees(self.body, _compiled_callee))
         with suppress(RuntimeError, OSError):  # there is nowhere to write the cache, or no source file
             _keep_on_disk(compiled, self.body)
         return compiled
@@ -78,13 +80,32 @@ def kernel(
 
 
 def _with_callees(body: Callable[..., Returned], wrap: Callable[[Any], Any]) -> Callable[..., Returned]:
-    """A copy of `body` that calls the wrapped form of each function."""
+    """A copy of `body` that calls what `wrap` makes of each function."""
     scope = dict(body.__globals__)
     for name in body.__code__.co_names:
         callee = scope[name].body if isinstance(scope.get(name), Kernel) else scope.get(name)
         if isinstance(callee, types.FunctionType):
-            scope[name] = wrap(_with_callees(callee, wrap))
+            scope[name] = wrap(callee)
     return types.FunctionType(body.__code__, scope)
+
+
+def _plain_callee(function: Callable[..., Returned]) -> Callable[..., Returned]:
+    return _with_callees(function, _plain_callee)
+
+
+def _compiled_callee(function: Callable[..., Any]) -> Any:
+    """The form that kernels call. All share it, so that it is compiled once for each set of types."""
+    from consensus.core.kernel_cache import ingredients
+
+    key = tuple(ingredients(function))
+    if key not in _callees:
+        callee = _njit(_with_callees(function, _compiled_callee), **_CALLEE_OPTIONS)
+        typed = callee.get_call_template
+        # numba would compile it again for each constant argument, as in f(x, 1) and f(x, -1).
+        unliteral = _numba().types.unliteral
+        callee.get_call_template = lambda args, kwargs: typed(tuple(map(unliteral, args)), kwargs)
+        _callees[key] = callee
+    return _callees[key]
 
 
 def _holds_objects(values: tuple[object, ...]) -> bool:
@@ -121,20 +142,41 @@ def _keep_on_disk(dispatcher: Any, body: Callable[..., Any]) -> None:
     cache._cache_file = KernelFiles(cache.cache_path, body, compiler, dumps)
 
 
+class _Overhead:
+    """numba's own work, which may nest. It is kept off the clock, and no garbage is collected during it.
+
+    numba makes millions of objects that live on, and looking them over would add a fifth to its time.
+    """
+
+    def __init__(self) -> None:
+        self._was_collecting: list[bool] = []
+
+    def begin(self) -> None:
+        clock.pause()
+        self._was_collecting.append(gc.isenabled())
+        gc.disable()
+
+    def end(self) -> None:
+        if self._was_collecting.pop():
+            gc.enable()
+        clock.resume()
+
+
 @functools.cache
 def _numba() -> Any:
     """numba, set up to keep its own time off the clock and to say when it compiles."""
-    clock.pause()
+    overhead = _Overhead()
+    overhead.begin()
     try:
         import numba
         from numba.core import event
     finally:
-        clock.resume()
+        overhead.end()
 
     def listen(kind: str, on_start: Callable[[], None], on_end: Callable[[], None]) -> None:
         methods = {"on_start": lambda *_: on_start(), "on_end": lambda *_: on_end()}
         event.register(kind, type("Listener", (event.Listener,), methods)())
 
-    listen("numba:compiler_lock", clock.pause, clock.resume)
+    listen("numba:compiler_lock", overhead.begin, overhead.end)
     listen("numba:compile", lambda: report(Progress("Compiling, once")), lambda: None)
     return numba

@@ -36,7 +36,7 @@ class KernelFiles:
     ) -> None:
         self._folder = Path(folder)
         self._name = f"{Path(body.__code__.co_filename).stem}.{body.__name__}"
-        self._source = "\n".join([compiler, np.__version__, sys.version, *_ingredients(body)]).encode()
+        self._source = "\n".join([compiler, np.__version__, sys.version, *ingredients(body)]).encode()
         self._dumps = dumps
 
     def load(self, key: tuple[Any, ...]) -> Any:
@@ -79,7 +79,7 @@ def _layout(numba_type: Any) -> object:
     return repr(numba_type.instance_class), numba_type.fields, list(map(_layout, numba_type.types))
 
 
-def _ingredients(function: Any) -> Iterator[str]:
+def ingredients(function: Any) -> Iterator[str]:
     """All that numba builds into a function: its bytecode, and the functions and constants that it names."""
     yield f"{function.__module__}.{function.__name__}"
     yield from _code_ingredients(function.__code__, function.__globals__)
@@ -98,7 +98,7 @@ def _code_ingredients(code: types.CodeType, scope: dict[str, Any]) -> Iterator[s
             named = scope.get(step.argval)
             callee = getattr(named, "body", named)  # a kernel may call another
             if isinstance(callee, types.FunctionType):
-                yield from _ingredients(callee)
+                yield from ingredients(callee)
             else:
                 yield _constant(named)
         elif step.opname == "LOAD_ATTR" and isinstance(named, types.ModuleType | type):  # as in `limits.MOST`

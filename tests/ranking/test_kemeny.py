@@ -3,16 +3,18 @@ import itertools
 
 import numpy as np
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import assume, given, strategies as st
 
 import consensus as cs
 from consensus.core.deadline import Deadline
+from consensus.profile.stack import TIED, UNTIED
 from consensus.ranking.kemeny import pace, plain, tree, triangles
 from consensus.ranking.kemeny.incumbent import Incumbent
 from consensus.ranking.kemeny.ladders import Ladders
 from consensus.ranking.kemeny.pairs import Pairs
 from consensus.ranking.kemeny.relaxation import Relaxation
 from consensus.ranking.kemeny.search import Search
+from consensus.ranking.kemeny.subsets import kemeny_stacked
 from consensus.ranking.kemeny.triangles import Triangles
 from tests import elections
 from tests.elections import all_numbers, numbers
@@ -38,13 +40,15 @@ def best_bound(relaxation):
     return max(relaxation.bound for _ in range(12) if list(relaxation.tighten(10)))
 
 
-@pytest.fixture(params=["by prefixes", "by relaxation"])
-def both_methods(request, monkeypatch):
+@pytest.fixture(params=["by subsets", "by prefixes", "by relaxation"])
+def each_method(request, monkeypatch):
+    if request.param != "by subsets":
+        monkeypatch.setattr("consensus.ranking.kemeny._FEW", 0)
     monkeypatch.setattr(plain, "_TINY", 12 if request.param == "by prefixes" else 0)
 
 
 @given(elections.with_seats(elections.ranked(sizes=(2, 6))))
-def test_every_optimum_in_tie_break_order(both_forms, both_methods, case):
+def test_every_optimum_in_tie_break_order(both_forms, each_method, case):
     election, seats = case
     optima, result = reference.kemeny(election), cs.kemeny(election.profile)
     least = reference.disagreement(reference.pairwise(election), optima[0])
@@ -54,6 +58,19 @@ def test_every_optimum_in_tie_break_order(both_forms, both_methods, case):
     top = cs.elect(election.profile, "kemeny", seats=seats, all_tied=True)
     assert all_numbers(top.committees) == sorted({tuple(sorted(order[:seats])) for order in optima})
     assert top.order_elected == result.ranking[:seats]
+
+
+@given(elections.ranked(sizes=(1, 6)))
+def test_a_stack_gives_the_first_optimum_and_its_ties(both_forms, election):
+    optima = reference.kemeny(election)
+    margins = np.array(reference.pairwise(election), object)
+    margins = (margins - margins.T) * election.profile.scale
+    assume(abs(margins).sum() < 2**62)
+    margins = margins.astype(np.int64)
+    outcomes, ties = kemeny_stacked(np.stack([-margins, margins]))
+    assert tuple(outcomes[1].tolist()) == optima[0]
+    assert tuple(outcomes[0].tolist()) == min(order[::-1] for order in optima)
+    assert ties.tolist() == [TIED if len(optima) > 1 else UNTIED] * 2
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -1,20 +1,27 @@
-"""The Kemeny ranking, by branch and cut on the linear ordering program."""
+"""The Kemeny ranking, by branch and cut on the linear ordering program.
 
-import functools
+The rule is after Kemeny (1959), and the method after Grötschel, Jünger and Reinelt (1984).
+"""
+
 import itertools
+from collections.abc import Iterator
 
 import numpy as np
 
-from consensus.core.deadline import DEFAULT_TIME_LIMIT as DEFAULT_TIME_LIMIT, Deadline
-from consensus.core.numbers import Ints, Number
-from consensus.core.ties import Outcome, TieBreak as TieBreak, Tied, how_many, joined, take, tie_break_order
-from consensus.profile import Input as Input, Preferences, RankedProfile, majority
+from consensus.core.deadline import Deadline
+from consensus.core.errors import OutOfTimeError
+from consensus.core.numbers import Number
+from consensus.core.ties import Outcome, Tied, how_many, joined, take, tie_break_order
+from consensus.profile import Preferences, RankedProfile, majority
 from consensus.profile.points import borda_points
 from consensus.ranking.kemeny.block import Block, margin_type, margins_of, solve
 from consensus.ranking.kemeny.pace import has_time_for
 from consensus.ranking.kemeny.plain import PlainBlock
+from consensus.ranking.kemeny.subsets import best_orders
 from consensus.request import Request, RuleSettings
 from consensus.results import Proof, Ranking
+
+_FEW = 7  # candidates in a block, for whom trying every subset beats setting up any search
 
 
 def kemeny(profile: Preferences, request: Request[RuleSettings]) -> Ranking:
@@ -53,8 +60,15 @@ def proof_of(profile: Preferences, order: Outcome, bound: Number, proven: bool) 
 def _can_search(profile: Preferences, deadline: Deadline) -> bool:
     """Whether there is time for the pairwise matrix and, once that is counted, for a first pass over it."""
     profile.check_pairable()
-    fits = functools.partial(has_time_for, dtype=margin_type(profile), deadline=deadline)
-    return fits(len(profile.candidates) ** 2) and fits(profile.pair_counts.size)
+    entries = len(profile.candidates) ** 2
+    dtype = margin_type(profile)
+    if not has_time_for(entries, dtype, deadline):
+        return False
+    try:
+        profile.pairs_within(deadline)
+    except OutOfTimeError:
+        return False
+    return has_time_for(entries, dtype, deadline)
 
 
 def _searched(
@@ -69,17 +83,28 @@ def _searched(
     parts = majority.blocks(margins, favoured)  # every Kemeny ranking keeps these in order
     if len(parts) == len(favoured):  # the majorities are an order
         return Tied([tuple(itertools.chain(*parts))], complete=True), profile.votes(unavoidable), True
-    blocks = _blocks(margins, parts, how_many(all_tied), request.ties.top, request.limits.time_limit)
+    orders: dict[Outcome, list[Outcome]] = {}
+    blocks: dict[Outcome, Block] = {}
+    for members, wanted, top in _wishes(parts, how_many(all_tied), request.ties.top):
+        if len(members) == 1:
+            orders[members] = [(0,)]
+            continue
+        own_margins = margins.take(members, 0).take(members, 1)
+        if len(members) <= _FEW:
+            cost, found = best_orders(own_margins, top)
+            unavoidable += cost
+            orders[members] = list(itertools.islice(found, wanted))
+        else:
+            blocks[members] = PlainBlock(own_margins, wanted, top, request.limits.time_limit)
     bound, proven = solve(blocks.values(), profile, unavoidable, deadline, patient=all_tied)
+    orders |= {members: block.optima.orders() for members, block in blocks.items()}
 
-    def orders_of(members: Outcome) -> list[Outcome]:
-        if members not in blocks:
-            return [members]
-        orders = blocks[members].optima.orders()[: None if proven else 1]
-        return [tuple(map(members.__getitem__, order)) for order in orders]
+    def renumbered(members: Outcome) -> list[Outcome]:
+        shown = orders[members] if proven else orders[members][:1]
+        return [tuple(members[index] for index in order) for order in shown]
 
     complete = proven and all(block.optima.settled for block in blocks.values())
-    return take(joined(list(map(orders_of, parts)), iter), all_tied, complete), bound, proven
+    return take(joined(list(map(renumbered, parts)), iter), all_tied, complete), bound, proven
 
 
 def _by_borda(profile: Preferences, favoured: list[int]) -> Outcome:
@@ -90,14 +115,17 @@ def _by_borda(profile: Preferences, favoured: list[int]) -> Outcome:
     return tuple(sorted(favoured, key=points.tolist().__getitem__, reverse=True))
 
 
-def _blocks(
-    margins: Ints, parts: list[Outcome], wanted: int, top: int | None, time_limit: float | None
-) -> dict[Outcome, Block]:
-    """The parts that need solving. With `top`, ties matter only in the one that the last place cuts."""
-    blocks: dict[Outcome, Block] = {}
-    for members, start in zip(parts, itertools.accumulate(map(len, parts), initial=0), strict=False):
-        if len(members) > 1:
-            cut = top - start if top is not None and start < top < start + len(members) else 0
-            own_margins = margins[np.array(members)[:, None], members]
-            blocks[members] = PlainBlock(own_margins, wanted if top is None or cut else 1, cut, time_limit)
-    return blocks
+def _wishes(parts: list[Outcome], wanted: int, top: int | None) -> Iterator[tuple[Outcome, int, int]]:
+    """Each part, how many of its best orders are wanted, and within how many first places they must differ.
+
+    With `top`, ties matter only in the part that the last place cuts. Otherwise those places are 0, for any.
+    """
+    start = 0
+    for members in parts:
+        if top is None:
+            yield members, wanted, 0
+        elif start < top < start + len(members):
+            yield members, wanted, top - start
+        else:
+            yield members, 1, 0
+        start += len(members)

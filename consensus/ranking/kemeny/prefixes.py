@@ -65,7 +65,7 @@ class Prefixes:
         words = size // WORD + 2 + int(balance.cells.max(initial=-1))
         memo = _MEMO_SIZES[(size + len(balance.sizes) > 8) + (size + len(balance.sizes) > 12 and size < 64)]
         self._path = Path(
-            chosen=np.zeros(size, np.uint16),
+            chosen=np.zeros(size, np.int64),
             untried=np.zeros(size + 1, np.int64),
             slack=np.zeros(size + 1, dtype),
             fruitful=np.zeros(size + 1, np.bool_),

@@ -65,7 +65,7 @@ def psc_in_meath() -> Work:
 def senate_like(voters: int = 4_800_000, size: int = 150):
     """Parties of five, of very unequal support. A voter follows one to three lists, as above the line.
 
-    A third of the voters swap some of their choices, so that about a million ballots are distinct.
+    Half of the voters change some of their first six choices, so that 1.7 million ballots are distinct.
     """
     from consensus import RankedProfile
     from consensus.profile.ballots import Cast

@@ -53,10 +53,13 @@ def decide(
         request = dataclasses.replace(
             request, constraints=dataclasses.replace(asked, seats=seats, sitting=sitting)
         )
+    notes = count.notes
+    if asked.quotas:
+        notes += gap_notes(asked.quotas, _people(profile, copies))
     return Committee(
         profile=profile,
         request=request,
-        remarks=count.notes + gap_notes(asked.quotas, _people(profile, copies)),
+        remarks=notes,
         committee=profile.names(count.ties.outcomes[0]),
         ties=count.ties,
         proof=count.proof,
@@ -77,7 +80,9 @@ def _lots(
     if not (count.draws or count.ties.verdict):
         return tuple
     every_tie = functools.partial(_every_tie, profile, request, rule_for, copies)
-    return Lots(profile, count._replace(seating=None), every_tie)
+    if count.seating is not None:
+        count = count._replace(seating=None)
+    return Lots(profile, count, every_tie)
 
 
 def _every_tie(

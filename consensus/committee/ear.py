@@ -18,6 +18,7 @@ from consensus.core.ties import Choose
 from consensus.groups import Seating
 from consensus.profile import RankedProfile
 from consensus.profile.ballots import Ballots
+from consensus.profile.last_tie import without_last_ties
 from consensus.profile.papers import one_paper
 from consensus.results.evidence import Threshold
 
@@ -32,6 +33,8 @@ def ear(contest: Contest[RankedProfile]) -> Count:
     >>> cs.ear(votes, seats=2).committee
     ('Ash', 'Fir')
     """
+    if contest.profile.has_ties and contest.profile.unranked == "last":
+        contest = contest.among(without_last_ties(contest.profile))
     profile, election = contest.profile, _Election(contest, contest.settings.threshold)
     steps = contest.seats * (len(profile.ballots.entries) + 50)
     try:

@@ -3,15 +3,14 @@
 import dataclasses
 import re
 from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
 
 from consensus.profile.ballots import NO_TIERS, Ballots, Cast
 from consensus.profile.base import Profile
 from consensus.profile.inputs import Election
-
-AnyElection = TypeVar("AnyElection", bound=Election)
+from consensus.profile.last_tie import as_ballots
+from consensus.profile.ranked import RankedProfile
 
 # The short forms count only in capitals, since Ron is somebody's name.
 _IN_FULL = r"(?i:re[- ]?open (?:the )?nominations?|none of the above)"
@@ -31,7 +30,7 @@ def reopening(names: Sequence[str]) -> list[int]:
     return [number for number, name in enumerate(names) if name in found] if found else []
 
 
-def with_copies(election: AnyElection, original: int, number: int) -> AnyElection:
+def with_copies(election: Election, original: int, number: int) -> Election:
     """With so many copies of one candidate, listed last. Each ballot has them where it has the original."""
     nominees = election.nominees
     copies = [f"{nominees.names[original]} (seat {seat})" for seat in range(2, number + 2)]
@@ -45,7 +44,8 @@ def with_copies(election: AnyElection, original: int, number: int) -> AnyElectio
     )
     if not isinstance(election, Profile):
         return dataclasses.replace(election, nominees=nominees)
-    return election.recast(_repeating(election.ballots, original, len(election.candidates), number), nominees)
+    ballots = as_ballots(election) if isinstance(election, RankedProfile) else election
+    return ballots.recast(_repeating(election.ballots, original, len(election.candidates), number), nominees)
 
 
 def _repeating(ballots: Ballots, original: int, first_copy: int, number: int) -> Cast:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from consensus.core.notes import counted, figure, listed, significant
+from consensus.profile.reviews import Reviews
 from consensus.report.evidence import Showing, shown
 from consensus.report.head_to_head import head_to_head_paragraphs
 from consensus.report.layout import BULLET, Section, View, sentence, sentences, table
@@ -34,7 +35,7 @@ def _sections(result: Committee, width: int) -> list[Section]:
     outcome = [
         [f"Elected to {counted(result.seats, 'seat')} by {_rule(result)}:"],
         table(rows, "><<", ["", "Candidate", work.heading]),
-        sentences(_changes(result), width),
+        sentences([*_changes(result), *_caveats(result)], width),
     ]
     facts = [tie_sentence(result, "committee"), *lot_sentences(result), *_score_sentences(result)]
     everyone = list(dict.fromkeys([*winners, *result.profile.candidates]))
@@ -81,6 +82,11 @@ def _changes(result: Committee) -> list[str]:
         if guarded := [name for name in staying if name not in (result.quotas.without_quotas or ())]:
             texts.append(f"A plain recount would have unseated {listed(guarded)}.")
     return texts
+
+
+def _caveats(result: Committee) -> list[str]:
+    """What the judges' scores or the games cannot tell."""
+    return [note.text for note in result.profile.caveats] if isinstance(result.profile, Reviews) else []
 
 
 def _checked_sections(result: CommitteeAudit, width: int) -> list[Section]:

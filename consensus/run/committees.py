@@ -16,11 +16,14 @@ from consensus.core.ties import TieBreak
 from consensus.groups import QuotaSystem
 from consensus.groups.system import gap_notes, with_sitting
 from consensus.profile import ApprovalProfile, Election, Input, Profile, RankedProfile
+from consensus.profile.last_tie import without_last_ties
 from consensus.request import Constraints, Entry, Limits, QuotaSpec, Request, RuleSettings, TiePolicy
 from consensus.request.settings import SettingKeywords
 from consensus.results import Committee, CommitteeAudit
 from consensus.run.asking import Given, RuleSpec, as_input, entry_of
+from consensus.run.defaults import Default, is_judged, ranking_default
 from consensus.run.reopening import reopener, with_vacancies
+from consensus.run.reviews import by_function, standing
 from consensus.run.testers import testers_for, verdicts
 
 if TYPE_CHECKING:
@@ -55,7 +58,7 @@ def elect(
         profile: The election, or a path or a frame that holds it.
         rule: A name from `consensus rules`, a `Statute`, or a function. The default is "pav" for
             approvals, and "sntv" for a single choice. For rankings it is "scottish-stv", or "droop-stv" if
-            any ballot has equal ranks.
+            any ballot has equal ranks. On score sheets and battles it is the default of `rank`.
         seats: How many to elect; by default, as the file says.
         quotas: Bounds on the seats of groups, such as "gender=F >= 2".
         sitting: Members who stay on, and who count toward the quotas.
@@ -76,7 +79,8 @@ def elect(
     ('Ash',)
     """
     election = as_input(profile)
-    entry = _entry(rule or _default_rule(election))
+    rule, notes = (rule, ()) if rule else _default(election)
+    entry = _entry(rule)
     required = None if require is None else _required_axiom(election, require, entry)
     request = Request(
         entry,
@@ -90,10 +94,14 @@ def elect(
         from consensus.run.vacancies import refilled
 
         original = run_election(election, dataclasses.replace(request, axioms=()))
-        return refilled(original, request, _named(election, vacate), _named(election, withdraw), run_election)
-    if withdraw:
-        election = Profile.required(election, option("withdraw")).without(_named(election, withdraw))
-    return run_election(election, request, explain_quotas=True)
+        result = refilled(
+            original, request, _named(election, vacate), _named(election, withdraw), run_election
+        )
+    else:
+        if withdraw:
+            election = Profile.required(election, option("withdraw")).without(_named(election, withdraw))
+        result = run_election(election, request, explain_quotas=True)
+    return dataclasses.replace(result, remarks=notes + result.remarks) if notes else result
 
 
 def run_election(
@@ -107,6 +115,8 @@ def run_election(
         raise InputError(f"{rule.name} has no use for {option('write_ins', 'pool')}", remedy)
     if rule.one_seat and election.seats is None:
         election = dataclasses.replace(election, seats=1)
+    if rule.gives == "committee":
+        election = standing(election, request.constraints.seats)
     name = reopener(election, request.constraints.reopen)
     if name is None:
         return _tested(election, request, (), explain_quotas=explain_quotas)
@@ -187,7 +197,7 @@ def _elected(election: Election, request: Request[RuleSettings], copies: Sequenc
     if rule.gives == "ranking":
         from consensus.committee.top import TopOf
 
-        return decide(election, request, TopOf, copies)
+        return decide(election, request, functools.partial(TopOf, rank=by_function), copies)
     from consensus.run.own import OwnCommittee
 
     return decide(Profile.required(election, rule.name), request, OwnCommittee, copies)
@@ -206,12 +216,14 @@ def _named(profile: Input, values: str | Iterable[str]) -> Names:
     return profile.names(roster.numbers(name for value in many(values) for name in roster.split(str(value))))
 
 
-def _default_rule(profile: Input) -> str:
+def _default(profile: Input) -> Default:
+    if is_judged(profile):
+        return ranking_default(profile)
     if not isinstance(profile, RankedProfile):
-        return "pav"
+        return Default("pav")
     if profile.provenance.single_choice:
-        return "sntv"
-    return "droop-stv" if profile.has_ties else "scottish-stv"
+        return Default("sntv")
+    return Default("droop-stv" if without_last_ties(profile).has_ties else "scottish-stv")
 
 
 def _required_axiom(profile: Input, axiom: str, rule: Entry) -> Entry:

@@ -19,6 +19,7 @@ from consensus.request import Entry, Quota, Request, RuleSettings
 from consensus.request.quota import Requirement
 from consensus.results import Committee, Ranking
 from consensus.results.lots import Lot
+from consensus.run.reviews import by_function
 
 # Counts an election, given the numbers of the copies in it.
 Counter: TypeAlias = Callable[[Election, Request[RuleSettings], Sequence[int]], Committee]
@@ -30,11 +31,16 @@ def reopener(election: Election, asked: str | None) -> str | None:
     """The candidate who stands for a vacant seat: as asked, or else known by name."""
     if asked is not None:
         return None if folded(asked) == "none" else election.candidates[election.roster.number(asked)]
-    names = election.names(reopening(election.candidates))
+    names = _by_name(election.candidates)
     if len(names) > 1:
         remedy = f"Name the one that leaves a seat vacant, with {option('reopen')}."
         raise InputError(f"{quoted(names)} could each mean re-open nominations", remedy)
     return names[0] if names else None
+
+
+@functools.lru_cache(1)  # a simulation's elections all have the same candidates
+def _by_name(candidates: Names) -> Names:
+    return tuple(candidates[number] for number in reopening(candidates))
 
 
 def with_vacancies(
@@ -131,8 +137,7 @@ def _rank(
 
     def ranked(top: int | None) -> Ranking:
         ties = dataclasses.replace(request.ties, tie_break=favoured, top=top and min(top, size))
-        ranking: Ranking = rule.function(election, dataclasses.replace(request, rule=rule, ties=ties))
-        return ranking
+        return by_function(election, dataclasses.replace(request, rule=rule, ties=ties))
 
     def lengthened(order: Outcome) -> Outcome:
         after = order.index(original) + 1

@@ -78,7 +78,7 @@ def test_textbook_stages_add_up_on_strict_ballots(case):
 
 
 def test_papers_that_stop_at_equal_ranks_and_blank_ones_are_counted():
-    profile = cs.RankedProfile.from_orders({("A", ("B", "C")): 5, (("B", "C"),): 2, ("C",): 1, (): 4})
+    profile = cs.RankedProfile.from_orders({("A", ("B", "C")): 5, (("B", "C"),): 2, ("C", "D"): 1, (): 4})
     result = cs.scottish_stv(profile, seats=2)
     assert result.threshold == 3
     assert [note.text.split(": ")[1][:8] for note in result.notes] == ["4 ballot", "7 papers"]

@@ -57,6 +57,15 @@ def seq_phragmen(election, seats, favoured, lawful=None, loads=None, winners=())
     return winners
 
 
+def without_last_ties(election):
+    """A last tie of all who are left is the same as leaving them off."""
+
+    def shortened(tiers):
+        return tiers[:-1] if sum(map(len, tiers)) == election.size and len(tiers[-1]) > 1 else tiers
+
+    return election._replace(ballots=[(weight, shortened(tiers)) for weight, tiers in election.ballots])
+
+
 def whole_scale(election):
     """The least multiplier that makes each distinct ballot's weight whole."""
     merged = [sum(w for w, other in election.ballots if _same(tiers, other)) for _, tiers in election.ballots]
@@ -69,6 +78,8 @@ def droop(election, votes, seats):
 
 
 def ear(election, seats, favoured, lawful=None):
+    if election.unranked == "last":
+        election = without_last_ties(election)
     size, ballots = election.size, [(w, tiers) for w, tiers in election.ballots if tiers]
     scale = whole_scale(election)
     left = [Fraction(w * scale) for w, _ in ballots]
@@ -108,6 +119,7 @@ def _ranked_by(history, favoured, among):
 
 def scottish_stv(election, seats, favoured, lawful=None):
     """Returns the tallies of each stage as well."""
+    election = without_last_ties(election)
     orders = [
         (w, [t[0] for t in itertools.takewhile(lambda t: len(t) == 1, tiers)])
         for w, tiers in election.ballots
@@ -171,6 +183,7 @@ def scottish_stv(election, seats, favoured, lawful=None):
 
 
 def droop_stv(election, seats, favoured, hare=False):
+    election = without_last_ties(election)
     ballots = [[Fraction(w), tiers] for w, tiers in election.ballots if tiers]
     threshold = droop(election, sum(w for w, _ in ballots), seats)
     threshold = Fraction(sum(w for w, _ in ballots) or 1, seats) if hare else threshold
@@ -195,6 +208,7 @@ def droop_stv(election, seats, favoured, hare=False):
 
 def meek_stv(election, seats, favoured):
     """Returns the winners in no particular order."""
+    election = without_last_ties(election)
     orders = [
         (w * whole_scale(election), [t[0] for t in itertools.takewhile(lambda t: len(t) == 1, tiers)])
         for w, tiers in election.ballots

@@ -13,7 +13,7 @@ from consensus import Statute
 from tests import elections
 from tests.elections import all_numbers, numbers
 from tests.reference import statutes as reference
-from tests.reference.committee import whole_scale
+from tests.reference.committee import whole_scale, without_last_ties
 
 COUNTS = [
     ("irv", {}, reference.irv),
@@ -40,6 +40,7 @@ contests = elections.with_seats(elections.ranked(sizes=(1, 7)) | crowded)
 
 
 def papers_of(election):
+    election = without_last_ties(election)
     scale = whole_scale(election)
     return [
         (
@@ -67,7 +68,7 @@ def test_every_stage_equals_the_text(both_forms, rule, options, count, case, dat
     result = cs.elect(election.profile, rule, seats=seats, tie_break=favoured, **options)
     winners, stages = count(papers_of(election), seats, favoured)
     assert numbers(result.committee) == tuple(sorted(winners))
-    scale = whole_scale(election)
+    scale = whole_scale(without_last_ties(election))
     assert [[votes * scale for votes in stage.tallies.values()] for stage in result.stages] == stages
 
 
@@ -125,6 +126,30 @@ def test_any_statute_fills_the_seats_lawfully_and_keeps_every_vote(statute, case
         assert sum(stage.tallies.values()) + stage.exhausted == valid
         assert min(stage.tallies.values()) >= 0
         assert stage.exhausted >= stage.lost
+
+
+@pytest.mark.parametrize("rule", [*cs.STATUTES, "meek-stv", "ear", None])
+@settings(max_examples=25)
+@given(case=elections.with_seats(elections.ranked(sizes=(3, 6), ties=False)))
+def test_a_last_tie_of_all_who_are_left_is_a_short_ballot(rule, case):
+    short, seats = case
+    short = short._replace(unranked="last")
+    seats = 1 if rule == "irv" else seats
+
+    def completed(tiers):
+        rest = sorted(set(range(short.size)).difference(*tiers))
+        return [*tiers, rest] if len(rest) > 1 else tiers
+
+    whole = short._replace(ballots=[(weight, completed(tiers)) for weight, tiers in short.ballots])
+    one, other = (cs.elect(election.profile, rule, seats=seats) for election in (short, whole))
+    assert (one.rule, one.order_elected, one.threshold) == (other.rule, other.order_elected, other.threshold)
+
+
+@pytest.mark.parametrize(("rule", "seats"), [("irv", 1), ("us-stv", 2), ("wigm-stv", 2)])
+def test_ties_among_the_hopeless_are_known_to_decide_nothing(rule, seats):
+    votes = {(0,): 300, (1,): 290, (2,): 280, (3,): 200} | {(c, c % 3): 1 for c in range(4, 30)}
+    result = cs.elect(cs.RankedProfile.from_orders(votes), rule, seats=seats)
+    assert (result.tied, len(result.lots)) == (False, 25)
 
 
 def test_a_statute_of_ones_own_is_recorded_and_can_go_to_a_worker():

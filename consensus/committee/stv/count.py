@@ -183,14 +183,12 @@ class Counting:
     def _batch(self) -> tuple[int, int]:
         """How many of the lowest cannot overtake the next even together, and the highest tally among them."""
         papers, rule = self._papers, self._statute.exclusion.batch
-        if rule == "none" or (spare := self._field.spare) <= 0:
+        if rule == "none":
             return 0, 0
         tallies = np.sort(papers.tallies[self._field.continuing])
         unmoved = sum(int(papers.tallies[winner]) - papers.threshold for winner in self._surpluses)
-        together = tallies[:spare].cumsum() + unmoved
-        above = tallies[1 : spare + 1]
-        (lasts,) = (together < above if rule == "below" else together <= above).nonzero()
-        return (int(lasts[-1]) + 1, int(tallies[lasts[-1]])) if len(lasts) else (0, 0)
+        sizes = _hopeless(tallies, self._field.spare, unmoved, rule)
+        return (int(sizes[-1]), int(tallies[sizes[-1] - 1])) if len(sizes) else (0, 0)
 
     def _unguarded(self) -> Flags:
         """The continuing, without those at the bottom whom the quotas need."""
@@ -209,16 +207,39 @@ class Counting:
             all_go = all_go or (self._field.seating.quotas is None and len(level) <= self._field.spare)
             if all_go:
                 return int(level[0])
-        return self._draw(level, "exclusion")
+        return self._draw(level, "exclusion", harmless=len(level) > 1 and self._all_go_in_any_order(level))
+
+    def _all_go_in_any_order(self, level: Ints) -> bool:
+        """Whether the tied are among some lowest who must all go next, leaving the same count in any order."""
+        statute, papers, field = self._statute, self._papers, self._field
+        if statute.ties.by != "lot" or not papers.forget_their_way or statute.last_seats.active_vote:
+            return False
+        if self._surpluses or field.seating.quotas is not None or field.reserve:
+            return False
+        tallies = np.sort(papers.tallies[field.continuing])
+        sizes = _hopeless(tallies, field.spare, 0, "below")
+        sizes = sizes[sizes >= len(level)]
+        if not len(sizes):
+            return False
+        if (
+            field.vacancies == 1
+            and not field.seating.elected
+            and (statute.threshold.share, statute.threshold.rounding) == ("droop", "above")
+        ):
+            # Whoever wins on the way would have won in the end.
+            return True
+        return (
+            statute.threshold.falls == "never" and tallies[-1] + tallies[: sizes[0]].sum() < papers.threshold
+        )
 
     # Ties
 
-    def _draw(self, level: Ints, purpose: Purpose) -> int:
-        """The candidate that the lot picks from those who are level."""
+    def _draw(self, level: Ints, purpose: Purpose, *, harmless: bool = False) -> int:
+        """The lot's pick from those who are level. If the tie is `harmless`, no other pick is tried."""
         if len(level) == 1:
             return int(level[0])
         among = level.tolist()
-        chosen = self._choose(among, lambda: self._state(purpose))
+        chosen = among[0] if harmless else self._choose(among, lambda: self._state(purpose))
         stage = len(self.steps) if purpose == "seat" else len(self.steps) + 1
         self.draws.append(Draw(stage, purpose, among, chosen))
         return chosen
@@ -242,3 +263,10 @@ class Counting:
         flags = np.zeros(len(self._papers.tallies), np.bool_)
         flags[candidates] = True
         return flags
+
+
+def _hopeless(ascending: Ints, spare: int, unmoved: int, rule: str) -> Ints:
+    """Each number of the lowest, up to `spare`, who with the `unmoved` votes cannot overtake the next."""
+    spare = max(spare, 0)
+    together, above = ascending[:spare].cumsum() + unmoved, ascending[1 : spare + 1]
+    return np.flatnonzero(together < above if rule == "below" else together <= above) + 1

@@ -20,6 +20,8 @@ class Papers(ABC):
 
     # Whether a winner's papers move on even with no surplus, and before anyone else is excluded.
     move_on_election: ClassVar[bool] = False
+    # Whether the order of some exclusions leaves no trace on the papers, once they are all made.
+    forget_their_way: ClassVar[bool] = False
 
     unit: int
     threshold: int

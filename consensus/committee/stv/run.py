@@ -20,6 +20,7 @@ from consensus.core.options import option
 from consensus.core.ties import Choose
 from consensus.groups import Seating
 from consensus.profile import RankedProfile
+from consensus.profile.last_tie import without_last_ties
 from consensus.results.stages import Stages, Step
 from consensus.results.transcript import Transcript
 
@@ -31,6 +32,8 @@ def count_by(statute: Statute, contest: Contest[RankedProfile]) -> Count:
     if len(contest.favoured) > _MOST_CANDIDATES:
         problem = f"STV takes up to {_MOST_CANDIDATES:,} candidates"
         raise InputError(problem, f"Use {option('rule', 'ear')}, which has no limit.")
+    if contest.profile.has_ties:
+        contest = contest.among(without_last_ties(contest.profile))
     if statute is MEEK:
         return _counted(statute, MeekPapers, contest)
     if statute.arithmetic.tallies is None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from consensus.core.numbers import Flags, Ints, exact_type
 
 
 class WeightedPapers(PiledPapers):
+    forget_their_way: ClassVar[bool] = True
+
     def _deal_first(self, ballots: Ints, everyone: Flags) -> None:
         self._values = np.full(len(ballots), self._whole, np.int32)
         self._piles: defaultdict[int, list[Ints]] = defaultdict(list)

@@ -210,7 +210,7 @@ class Counting:
         return self._draw(level, "exclusion", harmless=len(level) > 1 and self._all_go_in_any_order(level))
 
     def _all_go_in_any_order(self, level: Ints) -> bool:
-        """Whether the tied are among some lowest who must all go next, leaving the same count in any order."""
+        """Whether the tied are among some lowest who must all go next, to the same effect in any order."""
         statute, papers, field = self._statute, self._papers, self._field
         if statute.ties.by != "lot" or not papers.forget_their_way or statute.last_seats.active_vote:
             return False
@@ -248,7 +248,10 @@ class Counting:
         field, papers = self._field, self._papers
         flags = np.stack([field.seating.standing, field.doomed, self._flags(self._surpluses)])
         ranks = np.unique(self._standings.history[flags.any(axis=0)], return_inverse=True)[1]
-        digest = hashlib.sha256(flags.tobytes() + ranks.tobytes() + papers.state()).digest()
+        # Until someone is elected or barred, such papers are simply with their first continuing choices.
+        untouched = papers.forget_their_way and not field.seating.elected and field.seating.quotas is None
+        places = b"" if untouched else papers.state()
+        digest = hashlib.sha256(flags.tobytes() + ranks.tobytes() + places).digest()
         queue = tuple(self._surpluses) if self._statute.surplus.order == "as-elected" else ()
         return (
             purpose,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from consensus.committee.stv.piles import AT_ONE, Dealt, PiledPapers, gathered
-from consensus.core.numbers import Flags, Ints, Number, ratio
+from consensus.core.numbers import Flags, Ints, Number, exact_type, ratio
 
 
 class _Parcel(NamedTuple):
@@ -20,10 +20,10 @@ class _Parcel(NamedTuple):
 
 
 class ParcelledPapers(PiledPapers):
-    """Each candidate's parcels are kept by value. A value is a number of votes, and not of units."""
+    """The parcels are kept by the value of their papers, and then by holder in the order received."""
 
     def _deal_first(self, ballots: Ints, everyone: Flags) -> None:
-        self._parcels: defaultdict[int, dict[Number, list[_Parcel]]] = defaultdict(dict)
+        self._parcels: dict[Number, defaultdict[int, list[_Parcel]]] = {}
         self._last_value: dict[int, Number] = {}
         self._credit(self._deal(ballots, AT_ONE, everyone), 1)
         self.value = None
@@ -32,21 +32,24 @@ class ParcelledPapers(PiledPapers):
         for winner in winners:
             surplus = int(self.tallies[winner]) - self.threshold
             self.tallies[winner] = self.threshold
+            held = {value: piles.pop(winner) for value, piles in self._parcels.items() if winner in piles}
             if self._statute.surplus.method == "inclusive":
-                self._pass_all(winner, surplus, continuing)
+                ballots = gathered([parcel.ballots for parcels in held.values() for parcel in parcels])
+                self._pass_all(ballots, surplus, continuing)
             else:
-                self._pass_last_parcel(winner, surplus, continuing)
+                present = self._last_value[winner]
+                self._pass_last_parcel(held[present][-1].ballots, present, surplus, continuing)
         if len(winners) > 1:
             self.value = None
         self._balance()
 
     def exclude(self, losers: Sequence[int], continuing: Flags) -> bool:
-        values = sorted({value for loser in losers for value in self._parcels[loser]}, reverse=True)
+        values = sorted(self._values_held(losers), reverse=True)
         moving = values if self._statute.exclusion.moves == "at-once" else values[:1]
         for value in moving:
-            ballots = []
+            piles, ballots = self._parcels[value], []
             for loser in losers:
-                parcels = self._parcels[loser].pop(value, [])
+                parcels = piles.pop(loser, [])
                 brought = sum(parcel.votes for parcel in parcels)
                 self.tallies[loser] -= brought
                 self.lost += brought
@@ -60,26 +63,26 @@ class ParcelledPapers(PiledPapers):
 
     def pass_nothing_on(self, candidates: Ints) -> bool:
         # Papers that brought no whole vote still count in a later surplus.
-        return super().pass_nothing_on(candidates) and not any(map(self._parcels.get, candidates.tolist()))
+        return super().pass_nothing_on(candidates) and not self._values_held(candidates.tolist())
 
     def state(self) -> bytes:
         parts = [self._places().tobytes()]
-        for holder, by_value in sorted(self._parcels.items()):
-            for value, parcels in sorted(by_value.items()):
+        for value, piles in sorted(self._parcels.items()):
+            for holder, parcels in sorted(piles.items()):
                 parts.append(repr((holder, value, value == self._last_value[holder])).encode())
                 parts += [b"%d:%b" % (votes, np.sort(ballots).tobytes()) for ballots, votes in parcels]
         return b"".join(parts)
 
-    def _pass_all(self, winner: int, surplus: int, continuing: Flags) -> None:
-        by_value = self._parcels.pop(winner)
-        ballots = gathered([parcel.ballots for parcels in by_value.values() for parcel in parcels])
+    def _values_held(self, holders: Sequence[int]) -> list[Number]:
+        return [value for value, piles in self._parcels.items() if not piles.keys().isdisjoint(holders)]
+
+    def _pass_all(self, ballots: Ints, surplus: int, continuing: Flags) -> None:
         dealt = self._deal(ballots, AT_ONE, continuing)
         value = self._share(surplus, int(dealt.worths.sum()))
         self.lost += surplus - self._credit(dealt, value) - self._votes(int(dealt.worths[-1]), value)
 
-    def _pass_last_parcel(self, winner: int, surplus: int, continuing: Flags) -> None:
-        present = self._last_value[winner]
-        dealt = self._deal(self._parcels.pop(winner)[present][-1].ballots, AT_ONE, continuing)
+    def _pass_last_parcel(self, ballots: Ints, present: Number, surplus: int, continuing: Flags) -> None:
+        dealt = self._deal(ballots, AT_ONE, continuing)
         transferable = int(dealt.worths[:-1].sum())
         worth = self._votes(transferable, present)
         value = self._share(surplus, transferable) if worth > surplus else present
@@ -87,15 +90,17 @@ class ParcelledPapers(PiledPapers):
 
     def _credit(self, dealt: Dealt, value: Number) -> int:
         """Give each candidate their parcel at this value, and return the votes that they gain in all."""
-        gained = 0
+        piles = self._parcels.setdefault(value, defaultdict(list))
+        largest = self._profile.total * self._whole * max(value.numerator, value.denominator)
+        papers = dealt.worths[:-1].astype(exact_type(max(largest, self._whole)))
+        gains = papers * self._whole * value.numerator // value.denominator
+        votes = gains.tolist()
         for candidate, ballots in dealt.by_candidate():
-            votes = self._votes(int(dealt.worths[candidate]), value)
-            self._parcels[candidate].setdefault(value, []).append(_Parcel(ballots, votes))
+            piles[candidate].append(_Parcel(ballots, votes[candidate]))
             self._last_value[candidate] = value
-            self.tallies[candidate] += votes
-            gained += votes
+        self.tallies += gains.astype(self.tallies.dtype)
         self.value = value
-        return gained
+        return int(gains.sum())
 
     def _votes(self, papers: int, value: Number) -> int:
         return papers * self._whole * value.numerator // value.denominator

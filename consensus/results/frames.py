@@ -10,13 +10,18 @@ Backend: TypeAlias = Literal["pandas", "polars", "pyarrow"]
 
 
 def as_frame(rows: Iterable[Mapping[str, object]], backend: Backend) -> Any:
+    rows = list(rows)
+    headings = dict.fromkeys(heading for row in rows for heading in row)
+    columns = {heading: _of_one_type([row.get(heading) for row in rows]) for heading in headings}
+    return frame_of(columns, backend)
+
+
+def frame_of(columns: Mapping[str, Any], backend: Backend) -> Any:
+    """From lists or arrays."""
     if importlib.util.find_spec(backend) is None:
         raise InputError(f"{backend} is not installed", "Install it, or name another with backend=.")
     import narwhals
 
-    rows = list(rows)
-    headings = dict.fromkeys(heading for row in rows for heading in row)
-    columns = {heading: _of_one_type([row.get(heading) for row in rows]) for heading in headings}
     return narwhals.from_dict(columns, backend=backend).to_native()
 
 

@@ -50,11 +50,6 @@ def _compilable(numbers: Ints) -> Ints:
     return numbers.astype(float) if numbers.dtype.hasobject else numbers
 
 
-def approvers_of(electorate: Electorate, candidate: int) -> Ints:
-    starts, ballots, _ = electorate.approvers
-    return ballots[starts[candidate] : starts[candidate + 1]]
-
-
 class Tally(NamedTuple):
     """A count's progress, whatever the rule.
 

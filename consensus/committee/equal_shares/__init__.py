@@ -16,7 +16,7 @@ from consensus.committee.equal_shares.purchases import exactly_cheapest
 from consensus.committee.equal_shares.purses import Purses, buy, cheapest, share_out
 from consensus.committee.phragmen.ledger import LoadLedger
 from consensus.committee.phragmen.loads import Loads, lightest, spread_load
-from consensus.committee.round_loop import Electorate, RoundLoop, approvers_of
+from consensus.committee.round_loop import Electorate, RoundLoop
 from consensus.committee.rounds import KernelRounds, in_kernels
 from consensus.core.numbers import Flags, Ints, Number, ratio, rounding_error
 from consensus.profile import ApprovalProfile
@@ -75,11 +75,12 @@ def _contenders(electorate: Electorate, state: _Phases, standing: Flags, close: 
 
 def _turn_into_loads(electorate: Electorate, state: Loads) -> None:
     """What a voter has left becomes a load below zero."""
+    firsts, approvers, _ = electorate.approvers
     for ballot in range(len(state.loads)):
         state.loads[ballot] = -state.loads[ballot]
     for candidate in range(len(state.costs)):
         burden = state.costs[candidate]
-        for ballot in approvers_of(electorate, candidate):
+        for ballot in approvers[firsts[candidate] : firsts[candidate + 1]]:
             burden += electorate.weights[ballot] * state.loads[ballot]
         state.burdens[candidate] = burden
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus.committee.equal_shares.purses import NO_POINTS, least_price
+from consensus.committee.equal_shares.purses import NO_POINTS, least_prices
 from consensus.committee.round_loop import Electorate
 from consensus.core.jit import kernel
 from consensus.core.numbers import Floats, Ints, rounding_error
@@ -129,9 +129,8 @@ class PaymentLedger:
         market, cost = self._market, self._market.costs[candidate]
         supporters, points = market.profile.approvers.of(candidate), market.points_for(candidate)
         rough = points.astype(float) if len(points) else NO_POINTS
-        guess = least_price(
-            supporters, rough, market.electorate.weights, self._balances, cost - self._slack, 0.0
-        )
+        weights = market.electorate.weights
+        guess, _ = least_prices(supporters, rough, weights, self._balances, cost - self._slack, 0.0, 0.0)
         if not len(points):
             points = np.ones(len(supporters), np.int64)
         is_short = self._spare(supporters, points, guess) < -self._doubt

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus.committee.round_loop import Electorate, RoundLoop, approvers_of
+from consensus.committee.round_loop import Electorate, RoundLoop
 from consensus.core.jit import kernel
 from consensus.core.numbers import Flags, Floats, Ints, rounding_error
 
@@ -31,7 +31,7 @@ class Purses(NamedTuple):
         points: For each entry of the electorate's `approvers`, a whole number. If it is empty, all are 1.
         balances: What each voter of a ballot has left.
         bounds: No more than each candidate's price. Prices only rise, so an old bound stays true.
-        fresh: Whether each bound was worked out since the last purchase.
+        fresh: Room to mark the bounds that need no more work in a round.
         gap: Its one item is no more than the difference between any two unequal prices over utility.
         money: What the voters have together at the start, a whole number.
         slack: The limit on the errors in the balances.
@@ -69,56 +69,48 @@ def share_out(electorate: Electorate, state: Purses) -> None:
     for candidate in range(len(state.costs)):
         support = electorate.support[candidate]
         state.bounds[candidate] = (state.costs[candidate] - state.slack) / support if support else np.inf
-        state.fresh[candidate] = False
         most = max(most, support * state.utilities[candidate])
     state.gap[0] = 1 / voters / most / most
 
 
 def cheapest(electorate: Electorate, state: Purses, standing: Flags, close: Ints) -> tuple[int, bool]:
-    """List those who may be affordable and have the least price over utility."""
-    bounds, utilities = state.bounds, state.utilities
-    best = _lowest_bound(electorate, state, standing)
-    if best < 0:
-        return 0, True
+    """List those who may be affordable and have the least price over utility.
+
+    It refreshes the bounds from the lowest up, and stops once the rest are above what the best may cost.
+    """
+    bounds, utilities, fresh = state.bounds, state.utilities, state.fresh
     # While the denominators are small, a price that is nearly affordable or nearly the least is just that.
     are_coarse = 8 * state.slack < state.gap[0]
-    at_most = bounds[best] + 2 * state.slack
-    if not are_coarse:
-        at_most = _price(electorate, state, best, state.costs[best] + state.slack)
-    at_most /= utilities[best]
+    for candidate in range(len(standing)):
+        fresh[candidate] = not standing[candidate]
+    at_most = np.inf
+    while True:
+        lowest, key = -1, np.inf
+        for candidate in range(len(standing)):
+            if not fresh[candidate] and bounds[candidate] / utilities[candidate] < key:
+                lowest, key = candidate, bounds[candidate] / utilities[candidate]
+        if lowest < 0 or key > at_most:
+            break
+        fresh[lowest] = True
+        cost = state.costs[lowest] - state.slack
+        bounds[lowest], highest = _prices(electorate, state, lowest, cost, 2 * state.slack)
+        if are_coarse:
+            highest = bounds[lowest] + 2 * state.slack
+        at_most = min(at_most, highest / utilities[lowest])
     found = 0
     for candidate in range(len(standing)):
-        if standing[candidate] and bounds[candidate] <= at_most * utilities[candidate]:
-            _refresh(electorate, state, candidate)
-            if bounds[candidate] < np.inf and bounds[candidate] <= at_most * utilities[candidate]:
-                close[found] = candidate
-                found += 1
-    if are_coarse or (found == 1 and at_most < np.inf):
+        key = bounds[candidate] / utilities[candidate]
+        if standing[candidate] and key <= at_most and key < np.inf:
+            close[found] = candidate
+            found += 1
+    if are_coarse or not found or (found == 1 and at_most < np.inf):
         return found, True
     return found, _plainly_equal(electorate, state, close[:found])
 
 
-def _lowest_bound(electorate: Electorate, state: Purses, standing: Flags) -> int:
-    """Refresh the lowest bound until it is fresh, and return whose it is; -1 if no one is affordable."""
-    bounds, utilities = state.bounds, state.utilities
-    while True:
-        best, least = -1, np.inf
-        for candidate in range(len(standing)):
-            if standing[candidate] and bounds[candidate] / utilities[candidate] < least:
-                best, least = candidate, bounds[candidate] / utilities[candidate]
-        if best < 0 or state.fresh[best]:
-            return best
-        _refresh(electorate, state, best)
-
-
-def _refresh(electorate: Electorate, state: Purses, candidate: int) -> None:
-    if not state.fresh[candidate]:
-        state.bounds[candidate] = _price(electorate, state, candidate, state.costs[candidate] - state.slack)
-        state.fresh[candidate] = True
-
-
 def _plainly_equal(electorate: Electorate, state: Purses, candidates: Ints) -> bool:
     """Whether they have the same support and cost over utility, and all their supporters can pay in full."""
+    firsts, supporters, _ = electorate.approvers
     costs, utilities, first = state.costs, state.utilities, candidates[0]
     support = electorate.support[first]
     if max(support, state.money) >= _WHOLE_FLOATS:
@@ -128,65 +120,68 @@ def _plainly_equal(electorate: Electorate, state: Purses, candidates: Ints) -> b
         if not is_like or electorate.support[candidate] != support:
             return False
         price = (costs[candidate] + state.slack) / support
-        points = _points_of(electorate, state, candidate)
-        for index, ballot in enumerate(approvers_of(electorate, candidate)):
-            if state.balances[ballot] - state.slack < price * _given(points, index):
+        for entry in range(firsts[candidate], firsts[candidate + 1]):
+            if state.balances[supporters[entry]] - state.slack < price * _given(state.points, entry):
                 return False
     return True
 
 
 def buy(electorate: Electorate, state: Purses, winner: int) -> None:
     """Each supporter pays the price for each of their points, or all that they have."""
-    balances, points = state.balances, _points_of(electorate, state, winner)
-    price = _price(electorate, state, winner, state.costs[winner])
-    for index, ballot in enumerate(approvers_of(electorate, winner)):
-        balances[ballot] = max(0.0, balances[ballot] - price * _given(points, index))
-    for candidate in range(len(state.fresh)):
-        state.fresh[candidate] = False
-    state.gap[0] /= electorate.support[
-        winner
-    ]  # the balances' common denominator grows by at most this factor
+    firsts, supporters, _ = electorate.approvers
+    balances = state.balances
+    price = _prices(electorate, state, winner, state.costs[winner], 0.0)[0]
+    for entry in range(firsts[winner], firsts[winner + 1]):
+        ballot = supporters[entry]
+        balances[ballot] = max(0.0, balances[ballot] - price * _given(state.points, entry))
+    state.gap[0] /= electorate.support[winner]  # the balances' common denominator grows by at most so much
 
 
-def _price(electorate: Electorate, state: Purses, candidate: int, cost: float) -> float:
-    voters, points = approvers_of(electorate, candidate), _points_of(electorate, state, candidate)
-    return least_price(voters, points, electorate.weights, state.balances, cost, state.bounds[candidate])
+def _prices(
+    electorate: Electorate, state: Purses, candidate: int, cost: float, more: float
+) -> tuple[float, float]:
+    firsts, supporters, _ = electorate.approvers
+    start, stop = firsts[candidate], firsts[candidate + 1]
+    weights, balances, bound = electorate.weights, state.balances, state.bounds[candidate]
+    return least_prices(
+        supporters[start:stop], state.points[start:stop], weights, balances, cost, more, bound
+    )
 
 
-def _points_of(electorate: Electorate, state: Purses, candidate: int) -> Floats:
-    starts = electorate.approvers.starts
-    return state.points[starts[candidate] : starts[candidate + 1]]
-
-
-def _given(points: Floats, index: int) -> float:
-    given: float = points[index] if len(points) else 1.0
+def _given(points: Floats, entry: int) -> float:
+    given: float = points[entry] if len(points) else 1.0
     return given
 
 
 @kernel(steps=lambda supporters, *_: 6 * len(supporters))
-def least_price(
-    supporters: Ints, points: Floats, weights: Ints, balances: Floats, cost: float, price: float
-) -> float:
-    """Raise a `price` that is too low until it brings in the cost, or to infinity if none does.
+def least_prices(
+    supporters: Ints, points: Floats, weights: Ints, balances: Floats, cost: float, more: float, price: float
+) -> tuple[float, float]:
+    """The prices that bring in `cost`, and `more` than that. Either is infinity if no price does.
 
-    `points` goes with `supporters`, and is empty if all are 1. This is Newton's method on a concave function,
-    so it never overshoots.
+    `points` goes with `supporters`, and is empty if all are 1. It starts from a `price` that is too low. This
+    is Newton's method on a concave function, so it never overshoots.
     """
+    lower = np.inf
     while True:
         emptied = paying = 0.0
         poorest = np.inf  # the highest price at which no more supporters fall short
-        for index, ballot in enumerate(supporters):
-            given = _given(points, index)
+        for entry in range(len(supporters)):
+            ballot, given = supporters[entry], _given(points, entry)
             if balances[ballot] < price * given:
                 emptied += weights[ballot] * balances[ballot]
             else:
                 paying += weights[ballot] * given
-                poorest = min(poorest, balances[ballot] / given)
+                poorest = min(poorest, balances[ballot] / given if len(points) else balances[ballot])
         if not paying:
-            return np.inf
+            return lower, np.inf
         needed = (cost - emptied) / paying
+        if lower == np.inf and needed <= max(price, poorest):
+            lower = max(price, needed)
+            cost += more
+            needed = (cost - emptied) / paying
         if needed <= max(price, poorest):
-            return max(price, needed)
+            return lower, max(price, needed)
         price = needed
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus.committee.round_loop import Electorate, RoundLoop, approvers_of
+from consensus.committee.round_loop import Electorate, RoundLoop
 from consensus.core.numbers import Flags, Floats, Ints, rounding_error
 
 
@@ -81,10 +81,11 @@ def spread_load(electorate: Electorate, state: Loads, winner: int) -> None:
     if not support:
         return
     starts, entries, _ = electorate.ballots
+    firsts, approvers, _ = electorate.approvers
     weights, loads, burdens = electorate.weights, state.loads, state.burdens
     load = burdens[winner] / support
     state.gap[0] /= support  # the loads' common denominator grows by at most this factor
-    for ballot in approvers_of(electorate, winner):
+    for ballot in approvers[firsts[winner] : firsts[winner + 1]]:
         rise = weights[ballot] * (load - loads[ballot])
         loads[ballot] = load
         for entry in range(starts[ballot], starts[ballot + 1]):

@@ -6,8 +6,8 @@ import numpy as np
 
 from consensus.committee.clones import Clones
 from consensus.committee.contest import Contest, Count
-from consensus.committee.marginals import LOOP, Gains, Marginals, whole_worths
 from consensus.committee.rounds import fill_seats, in_kernels
+from consensus.committee.thiele.gains import LOOP, Gains, Marginals, whole_worths
 from consensus.committee.thiele.worths import Worths, first_only, harmonic, odd_harmonic
 from consensus.core.ties import Choose
 from consensus.groups import Seating

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus.committee.round_loop import Electorate, RoundLoop, approvers_of
+from consensus.committee.round_loop import Electorate, RoundLoop
 from consensus.committee.rounds import KernelRounds
 from consensus.committee.thiele.worths import Worths, in_whole_numbers
 from consensus.core.jit import kernel
@@ -66,7 +66,8 @@ def _near_the_best(electorate: Electorate, state: Gains, standing: Flags, close:
 
 
 def _add_member(electorate: Electorate, state: Gains, winner: int) -> None:
-    _serve(electorate, state, approvers_of(electorate, winner), 1)
+    firsts, approvers, _ = electorate.approvers
+    _serve(electorate, state, approvers[firsts[winner] : firsts[winner + 1]], 1)
 
 
 @kernel(

@@ -83,8 +83,14 @@ class Program:
     def fix(self, column: int, value: float) -> None:
         self._highs.changeColBounds(column, value, value)
 
-    def solve(self, deadline: Deadline) -> Optimum | None:
-        """A proven optimum, or None if the limits cannot be met."""
+    def solve(self, deadline: Deadline, below: float | None = None) -> Optimum | None:
+        """A proven optimum, or None if the limits cannot be met.
+
+        Given `below`, an integer program settles for any values that cost less. If there are none, it gives
+        None or values that cost more.
+        """
+        self._highs.setOptionValue("objective_target", -np.inf if below is None else below)
+        self._highs.setOptionValue("objective_bound", np.inf if below is None else below)
         status = self._run(deadline)
         if status not in (_STATUS.kOptimal, _STATUS.kTimeLimit) and not self._is_whole:
             self._highs.clearSolver()  # a worn basis can fail where a fresh start does not
@@ -93,7 +99,7 @@ class Program:
             return None
         if status == _STATUS.kTimeLimit:
             raise OutOfTimeError(f"time ran out before there was an outcome. Raise {option('time_limit')}.")
-        if status != _STATUS.kOptimal:
+        if status not in (_STATUS.kOptimal, _STATUS.kObjectiveTarget):
             raise ConsensusError(f"the solver gave up: {self._highs.modelStatusToString(status)}.")
         found = self._highs.getSolution()
         return Optimum(np.array(found.col_value), self._highs.getObjectiveValue(), -np.array(found.row_dual))

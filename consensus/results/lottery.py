@@ -5,10 +5,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeAlias, TypeVar
 
+from consensus.core.errors import InputError
 from consensus.core.names import Names
 
 Outcome = TypeVar("Outcome")
 Seed: TypeAlias = int | str
+
+
+def seed_text(seed: Seed | None) -> str | None:
+    """A seed as a result records it. An empty one is a script's mistake, and anyone could foresee it."""
+    if seed is not None and not str(seed).strip():
+        raise InputError("the seed is empty", "Give a number or a text that nobody could foresee.")
+    return None if seed is None else str(seed)
 
 
 def lots(seed: Seed) -> random.Random:

@@ -19,6 +19,7 @@ from consensus.profile import Input, Profile, RankedProfile
 from consensus.publishing.piece import INPUT, Dossier, File
 from consensus.request import Entry, Quota
 from consensus.results import Decision
+from consensus.results.draws import Draw
 
 READING = ("unranked", "write_ins")  # the options for reading that published ballots can need
 _DEFAULTS = {"tie_break": "order", "time_limit": DEFAULT_TIME_LIMIT}
@@ -101,7 +102,7 @@ def quota_attributes(result: Decision) -> list[str]:
     return list(dict.fromkeys(name for quota in quotas for name in quota.attributes(result.profile)))
 
 
-def asked(result: Decision, profile: Input, catalog: Mapping[str, Entry]) -> dict[str, Any]:
+def asked(result: Decision | Draw, profile: Input, catalog: Mapping[str, Entry]) -> dict[str, Any]:
     """The rule and the options that are not defaults, in the forms that a command takes too."""
     rule = result.request.rule
     if rule.name not in catalog or rule.source != catalog[rule.name].source:

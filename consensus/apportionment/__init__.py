@@ -1,0 +1,1 @@
+"""Seats by party: divisor methods, largest remainders, biproportional seats, and lists under quotas."""

@@ -1,0 +1,94 @@
+"""Columns of votes and of seats, read exactly however their thousands and decimals are marked."""
+
+import re
+import unicodedata
+from fractions import Fraction
+
+import numpy as np
+
+from consensus.core.errors import InputError
+from consensus.core.limits import MOST_DIGITS
+from consensus.core.notes import Note
+from consensus.core.numbers import Number, ratio
+from consensus.formats.privacy import quoted
+from consensus.formats.table.cells import Cells
+
+_SPACED = re.compile(r"\d{1,3}(?:[ '\u2019_]\d{3})+(?:[.,]\d+)?")
+# By the mark of thousands, and then of decimals. India groups by two above the first thousand.
+_STYLES = {
+    (group, point): re.compile(
+        rf"(?:\d+|[1-9]\d{{0,2}}(?:[{group}]\d\d)*(?:[{group}]\d{{3}})+)(?:[{point}]\d*)?|[{point}]\d+"
+    )
+    for group, point in (",.", ".,")
+}
+
+
+def votes_in(column: Cells) -> tuple[list[Number], list[Note]]:
+    """Every cell must hold a number of 0 or more, and all in one style.
+
+    If `1.234` could be either, it is over a thousand, since votes are whole. In percentages it is not.
+    """
+    cells = column.as_texts()
+    numerals = column.mapped(_numeral, object).ravel().tolist()
+    fits = {
+        style: np.array([bool(pattern.fullmatch(n)) for n in numerals]) for style, pattern in _STYLES.items()
+    }
+    readings = [_values(numerals, *style) for style, fit in fits.items() if fit.all()]
+    if not readings:
+        wrong = ~max(fits.values(), key=np.count_nonzero)
+        problem = f"{quoted(cells[wrong.argmax()])} does not mark thousands and decimals as the others do"
+        raise column.error(wrong[:, None], problem, "Write plain numbers, such as 12345.")
+    if readings[0] == readings[-1]:
+        return readings[0], []
+    whole = [values for values in readings if all(isinstance(value, int) for value in values)]
+    if not whole:
+        wrong = np.array([one != other for one, other in zip(*readings, strict=True)])
+        raise column.error(
+            wrong[:, None], "the marks could be of thousands or of decimals", "Write plain numbers."
+        )
+    if any(cell.endswith("%") for cell in cells):
+        return min(readings, key=sum), []
+    values = max(whole, key=sum)
+    row = next(row for row, pair in enumerate(zip(*readings, strict=True)) if pair[0] != pair[1])
+    return values, [
+        Note("thousands", f"Votes such as {cells[row]} were read as whole numbers: {values[row]}.")
+    ]
+
+
+def seats_in(column: Cells) -> list[int | None]:
+    """Whole numbers, and None for a blank."""
+    seats: list[int | None] = column.mapped(_seats, object).ravel().tolist()
+    return seats
+
+
+def _numeral(cell: str) -> str:
+    text = unicodedata.normalize("NFKC", cell).removesuffix("%").strip()
+    if not text:
+        raise InputError("the votes are missing", "Fill them in, or write 0.")
+    if re.fullmatch(r"[-−–] ?[\d.,' ]+", text):
+        raise InputError(f"{quoted(cell)} is negative", "Votes are 0 or more.")
+    if _SPACED.fullmatch(text):
+        text = re.sub(r"[^\d.,]", "", text)
+    if re.fullmatch(r"[\d.,]+e\+?\d+", text, re.IGNORECASE):
+        raise InputError(f"{quoted(cell)} has lost its last digits", "Save the column as plain numbers.")
+    if len(text) > MOST_DIGITS or not text.isascii() or not any(p.fullmatch(text) for p in _STYLES.values()):
+        raise InputError(f"{quoted(cell)} is not a number of votes", "Write a number, such as 12345.")
+    return text
+
+
+def _values(numerals: list[str], group: str, point: str) -> list[Number]:
+    return [
+        int(numeral)
+        if numeral.isdigit()
+        else ratio(Fraction(numeral.replace(group, "").replace(point, ".")), 1)
+        for numeral in numerals
+    ]
+
+
+def _seats(cell: str) -> int | None:
+    if not cell:
+        return None
+    match = re.fullmatch(rf"([0-9]{{1,{MOST_DIGITS}}})(?:[.,]00?)?", cell)
+    if not match:
+        raise InputError(f"{quoted(cell)} is not a whole number of 0 or more", "Write it in plain digits.")
+    return int(match[1])

@@ -52,13 +52,16 @@ from .results import (
     Verdict as Verdict,
     Witness as Witness,
 )
+from .results.apportionment import Apportionment as Apportionment
 from .results.decisions import AuditSeries as AuditSeries, DecisionAudit as DecisionAudit
+from .results.draws import Panel as Panel, StableLottery as StableLottery
 from .results.lots import Lot as Lot
 from .results.meeting import Meeting as Meeting
 from .results.motion import Motion as Motion
 from .results.recommenders import RecommenderAudit as RecommenderAudit
 from .results.recount import Recount as Recount
 from .results.shortlist import Shortlist as Shortlist, ShortlistAudit as ShortlistAudit
+from .run.apportioning import apportion as apportion
 from .run.audits import audit as audit
 from .run.committees import check_committee as check_committee, elect as elect
 from .run.fair import (
@@ -70,8 +73,10 @@ from .run.fair import (
 from .run.functions import CommitteeRule as CommitteeRule, RankingRule as RankingRule
 from .run.meetings import meeting as meeting
 from .run.motions import motion as motion
+from .run.panels import draw as draw
 from .run.rankings import check_ranking as check_ranking, rank as rank
 from .run.shortlists import check_shortlist as check_shortlist, shortlist as shortlist
+from .run.stable import stable_lottery as stable_lottery
 
 # Each rule in the catalog is a function, made by run/functions.py.
 kemeny: RankingRule

@@ -12,6 +12,8 @@ _COMMANDS = [
     "elect",
     "meeting",
     "shortlist",
+    "apportion",
+    "draw",
     "check",
     "audit",
     "compare",
@@ -49,6 +51,8 @@ def main() -> None:
       consensus check votes.cat --committee Ash,Elm --axiom ejr
       consensus shortlist applicants.csv --score total -k 20 --protect gender
       consensus audit applicants.csv --selected hired --protect sex --protect race
+      consensus apportion votes.csv -k 183 --hurdle 4%
+      consensus draw pool.csv -k 30 --quotas quotas.csv --seed 2027
       consensus compare wards/ --rule stv,meek --out rows.csv
       consensus info responses.xlsx
       consensus convert responses.xlsx ballots.toi

@@ -16,6 +16,7 @@ from consensus.core.options import option
 from consensus.formats import read
 from consensus.profile import Input
 from consensus.run.catalog import RULES
+from consensus.run.catalog.seats import is_stable_lottery
 
 
 @click.command()
@@ -63,12 +64,20 @@ def elect(
       consensus elect votes.cat -k 5 --candidates people.csv --quota 'gender=F >= 40%' --require ejr
       consensus elect panel.soc -k 3 --rule kemeny
       consensus elect cvr.csv --rule irv --publish results/
+      consensus elect votes.cat -k 5 --rule stable-lottery --seed 2027
       consensus elect ward.blt --vacate Ash
       consensus elect ward.blt --tie-break "Elm,Ash"
       consensus elect ward.blt --stability --report ward.html
     """
     if "motion" in options:
         _motion(read(files, **reading), output, options["motion"])
+        return
+    if is_stable_lottery(rule):
+        if unused := [
+            key for key in ("stability", "samples", "workers", "scheduler") if options.pop(key, None)
+        ]:
+            raise InputError(f"a lottery has no use for {option(unused[0])}", "Leave it out.")
+        output.result(run.elect(read(files, **reading), rule, **options))
         return
     asked = Asked(options)
     if "vacate" in options:  # those who withdraw now still stood in the original count

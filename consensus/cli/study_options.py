@@ -24,7 +24,7 @@ parallel = together(
 resampling = together(
     click.option("--stability", is_flag=True, help="Recount voters drawn at random, to see how firm it is."),
     click.option("--samples", type=int, metavar="N", help="How many times.  [default: 1000]"),
-    click.option("--seed", type=int, metavar="N", help="Of those draws.  [default: 0]"),
+    click.option("--seed", metavar="N", help="Of those draws (0 by default), or of the draw from a lottery."),
 )
 top = click.option(
     "--top", type=int, metavar="K", help="Give the chance of these first places.  [default: 3]"
@@ -42,6 +42,8 @@ class Asked:
         self.stability, self._frontier = options.pop("stability", False), options.pop("frontier", False)
         self.sharing = _taken(options, "workers", "scheduler")
         self._sampling = _taken(options, "samples", "seed", "top")
+        if "seed" in self._sampling:  # only a lottery's may be any text
+            self._sampling["seed"] = click.INT(self._sampling["seed"])
         needless = [*self._sampling, *(() if shares_work else self.sharing)]
         if needless and not self.stability:
             raise InputError(f"--{needless[0]} goes with --stability", "Add that, or leave this out.")

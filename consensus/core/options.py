@@ -18,6 +18,7 @@ _FLAGS = {
     "mediators": "--mediator",
     "overwrite": "--force",
     "probabilities": "--probability",
+    "quota_table": "--quotas",
     "quotas": "--quota",
     "rules": "--rule",
     "seats": "-k",

@@ -1,6 +1,5 @@
 """A list drawn from scored candidates, whether a rule chose it or someone brought it to be checked."""
 
-import random
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,6 +13,7 @@ from consensus.request import Request
 from consensus.request.shortlist import ShortlistSettings
 from consensus.results.base import Decision, Result, Status
 from consensus.results.fairness import Fairness
+from consensus.results.lottery import ExposureLottery
 
 Objective: TypeAlias = Literal["total", "dcg", "expected-dcg"]
 
@@ -56,22 +56,6 @@ class BinomialTest:
     adjusted_alpha: float
     fail_probability: float
     minimums: tuple[int, ...] = field(repr=False)
-
-
-@dataclass(frozen=True)
-class Lottery:
-    """Rankings with their chances, and each group's expected exposure."""
-
-    rankings: tuple[Names, ...] = field(repr=False)
-    chances: tuple[float, ...]
-    exposure: Mapping[str, float]
-
-    def draw(self, seed: int | str) -> Names:
-        return self.rankings[drawn(self.chances, seed)]
-
-
-def drawn(chances: tuple[float, ...], seed: int | str) -> int:
-    return random.Random(str(seed)).choices(range(len(chances)), chances)[0]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -135,7 +119,7 @@ class Shortlist(Decision, ShortlistAudit):
     tied_at_cut: Names = ()
     shares: Mapping[str, float] | MaybeNone = field(default=None, repr=False)
     fair_star: BinomialTest | MaybeNone = field(default=None, repr=False)
-    lottery: Lottery | MaybeNone = field(default=None, repr=False)
+    lottery: ExposureLottery | MaybeNone = field(default=None, repr=False)
 
     @property
     def utility(self) -> float | None:
@@ -159,7 +143,7 @@ class Shortlist(Decision, ShortlistAudit):
             "utility": self.utility,
             "shares": self.shares,
             "fair_star": self.fair_star and dict(vars(self.fair_star)),
-            "lottery": self.lottery and dict(vars(self.lottery)),
+            "lottery": self.lottery and self.lottery.to_dict(),
         }
         keys = self._decision("rankings") | super()._outcome() | {"tied_at_cut": list(self.tied_at_cut)}
         return keys | {key: value for key, value in particular.items() if value is not None}

@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import operator
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack, overload
 
 from consensus.committee.deciding import decide
 from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
@@ -21,6 +21,7 @@ from consensus.request import Constraints, Entry, Limits, QuotaSpec, Request, Ru
 from consensus.request.settings import SettingKeywords
 from consensus.results import Committee, CommitteeAudit
 from consensus.run.asking import Given, RuleSpec, as_input, entry_of
+from consensus.run.catalog.seats import is_stable_lottery
 from consensus.run.defaults import Default, is_judged, ranking_default
 from consensus.run.reopening import reopener, with_vacancies
 from consensus.run.reviews import by_function, standing
@@ -28,12 +29,25 @@ from consensus.run.testers import testers_for, verdicts
 
 if TYPE_CHECKING:
     from consensus.committee.stv.statute import Statute
+    from consensus.results.draws import StableLottery
 
 _USUAL = {"approval": "jr,pjr,ejr,ejr+", "ranked": "psc"}
 _SHOWN_WHEN_QUOTAS_BIND = "jr,pjr,ejr"  # a quota can cost any rule its guarantee
 _REQUIRABLE = ("jr", "pjr", "ejr", "ejr+")  # their witnesses all approve a loser, which gives a row to add
 
 
+@overload
+def elect(  # type: ignore[overload-overlap]
+    profile: Given,
+    rule: Literal["stable-lottery"],
+    *,
+    seats: int | None = None,
+    seed: int | str | None = None,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+) -> "StableLottery": ...
+
+
+@overload
 def elect(
     profile: Given,
     rule: "RuleSpec | Statute | None" = None,
@@ -51,7 +65,28 @@ def elect(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     gap: float = 0.0,
     **settings: Unpack[SettingKeywords],
-) -> Committee:
+) -> Committee: ...
+
+
+def elect(
+    profile: Given,
+    rule: "RuleSpec | Statute | None" = None,
+    *,
+    seats: int | None = None,
+    quotas: QuotaSpec = (),
+    sitting: str | Iterable[str] = (),
+    reopen: str | None = None,
+    vacate: str | Iterable[str] = (),
+    withdraw: str | Iterable[str] = (),
+    require: str | None = None,
+    axioms: str | Iterable[str] = (),
+    tie_break: TieBreak = "order",
+    all_tied: bool = False,
+    seed: int | str | None = None,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    gap: float = 0.0,
+    **settings: Unpack[SettingKeywords],
+) -> "Committee | StableLottery":
     """Elect a committee. A ranking rule elects its top k.
 
     Args:
@@ -71,6 +106,7 @@ def elect(
         axioms: Those to test the committee against, or "all".
         tie_break: "order" (as listed), "random:SEED", or names, the most favoured first.
         all_tied: Also list the tied committees.
+        seed: For "stable-lottery": any number or text, which draws the committee from the lottery.
         time_limit: The seconds after which a search gives its best so far; None for no limit.
         gap: Stop once the committee is proven within this share of the best.
         **settings: The rule's own, such as `weights` for "thiele". `help(consensus.thiele)` lists them.
@@ -78,6 +114,17 @@ def elect(
     >>> cs.elect(ApprovalProfile.from_sets([{"Ash"}, {"Ash", "Elm"}]), seats=1, axioms="jr").committee
     ('Ash',)
     """
+    if is_stable_lottery(rule):
+        from consensus.run.stable import refuse_unused, stable_lottery
+
+        refuse_unused(quotas=quotas, sitting=sitting, reopen=reopen, vacate=vacate, withdraw=withdraw)
+        refuse_unused(require=require, axioms=axioms, tie_break=tie_break != "order", all_tied=all_tied)
+        refuse_unused(gap=gap, **settings)
+        return stable_lottery(profile, seats=seats, seed=seed, time_limit=time_limit)
+    if seed is not None:
+        raise InputError(
+            f"{option('seed')} is for a lottery", f"For ties, say {option('tie_break', 'random:7')}."
+        )
     election = as_input(profile)
     rule, notes = (rule, ()) if rule else _default(election)
     entry = _entry(rule)

@@ -18,6 +18,7 @@ from consensus.results.meeting import Contest, Meeting
 from consensus.results.motion import Motion
 from consensus.run.agenda import Agenda, Item, read_agenda
 from consensus.run.asking import entry_of
+from consensus.run.catalog.seats import is_stable_lottery
 from consensus.run.committees import elect
 from consensus.run.motions import is_motion, motion
 
@@ -98,7 +99,10 @@ def _quoted(text: str) -> str:
 def _decided(item: Item, profile: Election) -> Committee | Motion:
     if item.is_motion or (item.is_motion is None and is_motion(profile)):
         return motion(profile, item.needs)
-    return elect(profile, **item.counting)
+    if is_stable_lottery(item.counting.get("rule")):
+        raise InputError("a meeting cannot elect by lottery", "Count that post with `consensus elect`.")
+    committee: Committee = elect(profile, **item.counting)
+    return committee
 
 
 def _turnout(profile: Election) -> Turnout:

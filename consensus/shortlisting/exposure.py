@@ -19,7 +19,7 @@ from consensus.core.partition import turns
 from consensus.core.progress import Progress, report
 from consensus.request.shortlist import Exposure, ShortlistSettings
 from consensus.results import Proof
-from consensus.results.shortlist import Lottery, drawn
+from consensus.results.lottery import ExposureLottery, lots, pick
 from consensus.shortlisting.pool import Choice, Pool
 
 _TOLERANCE = 1e-9  # of all the exposure there is
@@ -40,13 +40,13 @@ def fair_exposure(pool: Pool, settings: ShortlistSettings) -> Choice:
     due = _due(pool, settings.exposure, worth)
 
     def draw(merit: Merit, mixture: _Mixture) -> Ints:
-        return merit.order[mixture.rankings[drawn(tuple(mixture.chances.tolist()), settings.seed)]]
+        return merit.order[mixture.rankings[pick(mixture.chances.tolist(), lots(settings.seed))]]
 
     mixture = _best_mixture(pool, pool.merit, due)
     orders, chances = [pool.merit.order[ranks] for ranks in mixture.rankings], mixture.chances
     expected = chances @ [np.bincount(cells.labels[order], worth, len(due)) for order in orders] / cells.sizes
     utility = float(chances @ [pool.merit.scores[order] @ worth for order in orders])
-    lottery = Lottery(
+    lottery = ExposureLottery(
         tuple(pool.profile.names(order.tolist()) for order in orders),
         tuple(chances.tolist()),
         dict(zip(cells.names, expected.tolist(), strict=True)),

@@ -18,7 +18,8 @@ from consensus.profile import Input
 from consensus.request import Quota
 from consensus.request.shortlist import ShortlistSettings
 from consensus.results import Proof
-from consensus.results.shortlist import BinomialTest, GroupPlaces, Lottery, Objective
+from consensus.results.lottery import ExposureLottery
+from consensus.results.shortlist import BinomialTest, GroupPlaces, Objective
 
 
 class Choice(NamedTuple):
@@ -33,7 +34,7 @@ class Choice(NamedTuple):
     quotas: tuple[GroupPlaces, ...] = ()
     shares: Mapping[str, float] | None = None
     fair_star: BinomialTest | None = None
-    lottery: Lottery | None = None
+    lottery: ExposureLottery | None = None
     notes: tuple[Note, ...] = ()
 
 

@@ -23,7 +23,8 @@ def _dossier(result: Committee) -> Dossier:
 
 
 def _recount(paths: Mapping[str, Path], options: dict[str, Any]) -> Committee:
-    return elect(read_election(paths, options), **options)
+    result: Committee = elect(read_election(paths, options), **options)
+    return result
 
 
 PIECE = Piece("elect", Committee, _dossier, _recount, _KEYWORDS, ("rule", "seats", "committee"))

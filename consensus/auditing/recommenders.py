@@ -47,7 +47,7 @@ class ItemErrors:
     """Two groups' ratings, sorted into the items that both rated."""
 
     def __init__(self, items: Ints, sides: Ints) -> None:
-        self._slots = 2 * items + sides
+        self._slots = 2 * items.astype(np.int64) + sides
         self._ratings = np.bincount(self._slots, minlength=2 * int(items.max(initial=0)) + 2).reshape(-1, 2)
         self._shared = self._ratings.all(axis=1)
 
@@ -68,7 +68,7 @@ class ItemErrors:
 def _biases(pairs: Pairs, groups: Coded, kinds: Coded) -> dict[tuple[str, str], Fraction | None]:
     width = len(kinds.values)
     chosen = np.bincount(
-        groups.labels[pairs.users] * width + kinds.labels[pairs.items], minlength=len(groups.values) * width
+        groups.labels.astype(np.int64)[pairs.users] * width + kinds.labels[pairs.items], minlength=len(groups.values) * width
     ).reshape(-1, width)
     stocked, totals = np.bincount(kinds.labels), chosen.sum(axis=1).tolist()
     found: dict[tuple[str, str], Fraction | None] = {}

@@ -16,10 +16,11 @@ class Spread(NamedTuple):
     positives: Floats
 
     @classmethod
-    def of(cls, scores: Floats, people: Floats, positives: Floats | Flags) -> "Spread":
-        """From rows in any order, whose scores may repeat."""
+    def of(cls, scores: Floats, people: Floats | None, positives: Floats | Flags) -> "Spread":
+        """From rows in any order, whose scores may repeat. Without `people`, each row is one person."""
         order = np.argsort(scores)
-        rows = cls(scores[order], people[order], positives[order].astype(np.float64, copy=False))
+        sizes = np.broadcast_to(1.0, len(order)) if people is None else people[order]
+        rows = cls(scores[order], sizes, positives[order].astype(np.float64, copy=False))
         starts = _run_starts(rows.scores)
         if len(starts) == len(scores):
             return rows

@@ -121,6 +121,8 @@ def _scaled(values: Floats | Flags, most: float) -> tuple[Floats | Flags, int]:
 
 
 def _spread(rows: Decisions, scores: Floats, members: Ints) -> Spread:
-    people = np.ones(len(members)) if rows.weights is None else rows.weights[members]
-    positives = np.zeros(len(members)) if rows.outcomes is None else people * rows.outcomes[members]
-    return Spread.of(scores[members], people, positives)
+    outcomes = np.zeros(len(members)) if rows.outcomes is None else rows.outcomes[members]
+    if rows.weights is None:
+        return Spread.of(scores[members], None, outcomes)
+    people = rows.weights[members]
+    return Spread.of(scores[members], people, people * outcomes)

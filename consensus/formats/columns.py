@@ -92,8 +92,11 @@ class Columns:
         forms = [mark(text).form for text in self.sample(name)]
         return 2 * sum(form in NUMBERS for form in forms) > len(forms) - forms.count("gap")
 
-    def numbers(self, name: str, gaps: bool = False) -> Floats:
-        """Every cell must hold one or, if `gaps` are allowed, be empty or say so. A gap is NaN."""
+    def numbers(self, name: str, gaps: bool = False, *, copy: bool = True) -> Floats:
+        """Every cell must hold one or, if `gaps` are allowed, be empty or say so. A gap is NaN.
+
+        Without `copy`, this may be the caller's own array, which must be neither changed nor kept.
+        """
         values = self._numbers(name)
         wrong = ~np.isfinite(values)
         if gaps and wrong.any():
@@ -104,7 +107,7 @@ class Columns:
             text = cells.texts[cells.codes[row, 0]]
             problem = f"{quoted(text)} is not a number" if text else "a number is missing"
             raise self.error(row, f"in the column '{name}', {problem}", "Fill it in, or delete the row.")
-        return values
+        return values.copy() if copy else values
 
     def error(self, row: int, problem: str, remedy: str) -> InputError:
         if self.lines is None:
@@ -206,7 +209,7 @@ class _Arrays(Columns):
 
     def _numbers(self, name: str) -> Floats:
         try:
-            return _as_array(self._given[name]).astype(np.float64)
+            return _as_array(self._given[name]).astype(np.float64, copy=False)
         except (TypeError, ValueError):
             return super()._numbers(name)
 

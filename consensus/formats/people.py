@@ -7,7 +7,7 @@ import numpy as np
 
 from consensus.core.errors import InputError
 from consensus.core.names import folded
-from consensus.core.numbers import Flags, Floats
+from consensus.core.numbers import Flags, Floats, index_type
 from consensus.core.partition import Coded, numbered
 from consensus.formats.columns import Columns
 from consensus.formats.privacy import NO_NAME, quoted
@@ -37,11 +37,11 @@ class Column(NamedTuple):
         texts, codes = self.table.texts(self.name)
         spelling = dict.fromkeys(blank, "")
         values, labels = numbered([spelling.setdefault(folded(text), text) for text in texts])
-        return Coded(values, labels.astype(np.int32)[codes])
+        return Coded(values, labels.astype(index_type(len(values)))[codes])
 
     def numbers(self) -> Floats:
         """With 45% as 0.45."""
-        values = self.table.numbers(self.name)
+        values = self.table.numbers(self.name, copy=False)
         if self.table.is_numeric(self.name):
             return values
         texts, codes = self.table.texts(self.name)
@@ -67,7 +67,7 @@ class Column(NamedTuple):
     def _answered(self, yes: Collection[str]) -> Floats:
         """1 for yes, 0 for no, any other number as it is, and NaN for the rest."""
         if self.table.is_numeric(self.name) and not yes:
-            return self.table.numbers(self.name)
+            return self.table.numbers(self.name, copy=False)
         texts, codes = self.table.texts(self.name)
         if len(texts) > _MOST_SPELLINGS and self.table.holds_numbers(self.name):
             return self.numbers()

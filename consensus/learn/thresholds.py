@@ -52,7 +52,7 @@ class Thresholds(Wrapper):
         self.estimator_ = self._fresh().fit(X, self.classes_.take(positive))
         scores = self._scores(X)
         spreads = {
-            name: Spread.of(scores[rows], np.ones(len(rows)), positive[rows])
+            name: Spread.of(scores[rows], None, positive[rows])
             for name, rows in zip(groups.names, members_of(groups.labels), strict=True)
         }
         mixtures = best_mixtures(spreads, asked.equalise, asked.utility)

@@ -75,28 +75,31 @@ def aequitas_audit(size: int) -> Work:
     return work
 
 
-def _compas():
+def _compas(size: int):
     import pandas as pd
 
-    return pd.read_csv(corpus("decisions/compas.csv"))
+    frame = pd.read_csv(corpus("decisions/compas.csv"))
+    return (
+        frame if size == len(frame) else frame.sample(size, replace=True, random_state=0, ignore_index=True)
+    )
 
 
-def our_scan(samples: int) -> Work:
+def our_scan(size: int) -> Work:
     import consensus as cs
 
-    frame, roles = _compas(), {"outcome": "reoffended", "score": "expected", "protect": SCANNED}
+    frame, roles = _compas(size), {"outcome": "reoffended", "score": "expected", "protect": SCANNED}
 
     def work() -> list[float]:
-        scan = cs.audit(frame, scan=True, samples=samples, **roles).scan
+        scan = cs.audit(frame, scan=True, **roles).scan
         return [round(found.score, 1) for found in (scan.overpredicted, scan.underpredicted)]
 
     return work
 
 
-def aif360_scan() -> Work:
+def aif360_scan(size: int) -> Work:
     from aif360.detectors import bias_scan
 
-    frame = _compas()
+    frame = _compas(size)
     columns = frame[SCANNED], frame["reoffended"], frame["expected"]
     scan = partial(bias_scan, *columns, favorable_value=1, penalty=0.5)
     return lambda: [round(scan(overpredicted=over)[1], 1) for over in (True, False)]
@@ -206,13 +209,13 @@ JOBS = [
     ),
     *(
         Job(
-            f"Subgroup scan of COMPAS, both ways, {samples:,} draws",
-            Side(partial(our_scan, samples)),
-            Side(aif360_scan, peer="AIF360", label="AIF360, with no draws", cap=300),
+            f"Subgroup scan both ways, with 1,000 draws, COMPAS at {size:,} rows",
+            Side(partial(our_scan, size)),
+            Side(partial(aif360_scan, size), peer="AIF360", label="AIF360, with no draws", cap=300),
             times=times,
             same_answer=True,
         )
-        for samples, times in [(0, 100), (1000, 50)]
+        for size, times in [(7214, None), (10**6, 100)]
     ),
     Job(
         "Thresholds for equalised odds, 1,000,000 rows",

@@ -68,7 +68,8 @@ class ItemErrors:
 def _biases(pairs: Pairs, groups: Coded, kinds: Coded) -> dict[tuple[str, str], Fraction | None]:
     width = len(kinds.values)
     chosen = np.bincount(
-        groups.labels.astype(np.int64)[pairs.users] * width + kinds.labels[pairs.items], minlength=len(groups.values) * width
+        groups.labels.astype(np.int64)[pairs.users] * width + kinds.labels[pairs.items],
+        minlength=len(groups.values) * width,
     ).reshape(-1, width)
     stocked, totals = np.bincount(kinds.labels), chosen.sum(axis=1).tolist()
     found: dict[tuple[str, str], Fraction | None] = {}

@@ -6,7 +6,7 @@ import numpy as np
 
 from consensus.auditing import summaries
 from consensus.auditing.intervals import intervals
-from consensus.auditing.scoring import scoring_by_group
+from consensus.auditing.scoring import Scores
 from consensus.auditing.tally import Tally
 from consensus.request.audit import AuditRequest
 from consensus.results.counts import GroupCounts
@@ -17,10 +17,13 @@ def tables(tally: Tally, request: AuditRequest) -> dict[str, GroupTable]:
     families = {name: [name] for name in tally.values}
     if len(families) > 1:
         families[INTERSECTIONS] = list(tally.values)
-    return {title: _table(tally, attributes, request) for title, attributes in families.items()}
+    scores = None if tally.spreads is None else Scores(tally.spreads, tally.has_outcomes)
+    return {title: _table(tally, scores, attributes, request) for title, attributes in families.items()}
 
 
-def _table(tally: Tally, attributes: Sequence[str], request: AuditRequest) -> GroupTable:
+def _table(
+    tally: Tally, scores: Scores | None, attributes: Sequence[str], request: AuditRequest
+) -> GroupTable:
     cells = tally.groups(attributes)
     groups = {name: tally.total(members) for name, members in cells.items()}
     sizes = {name: each.size for name, each in groups.items()}
@@ -31,7 +34,7 @@ def _table(tally: Tally, attributes: Sequence[str], request: AuditRequest) -> Gr
 
     rng = np.random.default_rng(request.seed)  # so that a table's intervals do not depend on the others
     uncertainty = intervals(counts, request.samples, rng)
-    scoring = {} if tally.spreads is None else scoring_by_group(tally.spreads, cells, tally.has_outcomes)
+    scoring = scores.by_group(cells, max(sizes, key=sizes.__getitem__)) if scores and cells else {}
     joint = summaries.decisions_by_group(counts) if tally.has_decisions and len(groups) > 1 else None
     return GroupTable(
         attributes=tuple(attributes),

@@ -141,6 +141,15 @@ def two_classes(y: Data) -> tuple[Array, Flags]:
     return classes, y == classes[1]
 
 
+def scores_of(estimator: Any, X: Data) -> Floats:
+    """The finest that a fitted estimator gives."""
+    if hasattr(estimator, "decision_function"):
+        return np.asarray(estimator.decision_function(X), np.float64)
+    if hasattr(estimator, "predict_proba"):
+        return np.asarray(estimator.predict_proba(X)[:, 1], np.float64)
+    return np.asarray(estimator.predict(X), np.float64)
+
+
 def both_classes(chances: Floats) -> Floats:
     """The two columns that `predict_proba` gives."""
     return np.stack([1 - chances, chances], axis=1)

@@ -3,11 +3,14 @@
 A classifier h is a flag for each row. Its error and its groups' rates are linear in h, so the best mixture of
 classifiers is a linear program with a column for each. At that program's prices, selecting a row costs
 c = (1 − 2y)/N + λM, and the cheapest classifier is the one fitted to the labels c < 0 with the weights |c|.
+
+An estimator only comes near the cheapest. So each fit is cut at its cheapest threshold, and if that saves
+nothing, it is tried at lower and at higher prices before the search ends.
 """
 
 import itertools
 from collections.abc import Iterator
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.pipeline import Pipeline
@@ -17,11 +20,19 @@ from consensus.auditing.policy import EQUALISED
 from consensus.core.deadline import Deadline
 from consensus.core.errors import InputError
 from consensus.core.numbers import Flags, Floats, Ints
-from consensus.learn.base import Array, Data, Groups, Wrapper, both_classes
+from consensus.learn.base import Array, Data, Groups, Wrapper, both_classes, scores_of
 from consensus.lottery.master import Column, Master, Mixture
 from consensus.request.audit import Equalise, PolicyRequest, whole
 
 _MOST_FITS = 10_000
+_PRICE_FACTORS = (1, 0.5, 1.5)
+
+
+class Cut(NamedTuple):
+    """A classifier that selects the rows to which a fitted estimator gives this score or more."""
+
+    estimator: Any
+    threshold: float
 
 
 class Reduction(Wrapper):
@@ -51,7 +62,7 @@ class Reduction(Wrapper):
         equalise: Equalise = "selection",
         epsilon: float = 0.01,
         max_iter: int = 50,
-        tol: float = 1e-4,
+        tol: float = 1e-6,
         random_state: Any = 0,
     ) -> None:
         self.estimator = estimator
@@ -68,35 +79,35 @@ class Reduction(Wrapper):
         groups = Groups.of(sensitive_features, len(positive))
         program = _Program(positive, groups.labels, PolicyRequest.of(self.equalise).equalise)
         limits = np.full(len(program.effects), float(self.epsilon))
-        master: Master[Any] = Master(-limits, limits, Deadline(None))
-        master.add([program.column(always, np.full(len(positive), always)) for always in (False, True)])
+        master: Master[Cut] = Master(-limits, limits, Deadline(None))
+        self.n_iter_ = 0
 
-        def fitted(prices: Floats) -> Iterator[Column[Any]]:
-            costs = program.costs(prices)
-            if costs.min() < 0 < costs.max():  # or else a constant is cheapest, and both are held
-                classifier = self._fit_one(X, costs < 0, np.abs(costs) / np.abs(costs).mean())
-                yield program.column(classifier, _selects(classifier, X))
+        def fitted(prices: Floats) -> Iterator[Column[Cut]]:
+            for factor in _PRICE_FACTORS:
+                costs = program.costs(factor * prices)
+                if self.n_iter_ < most_fits and costs.min() < 0 < costs.max():  # or else a constant is best
+                    self.n_iter_ += 1
+                    estimator = self._fit_one(X, costs < 0, np.abs(costs) / np.abs(costs).mean())
+                    yield program.cheapest_cut(estimator, scores_of(estimator, X), prices)
 
-        def pricing(mixture: Mixture[Any]) -> Iterator[Column[Any]]:
-            return (column for column in fitted(mixture.prices) if mixture.saving(column) > self.tol)
+        def pricing(mixture: Mixture[Cut]) -> Iterator[Column[Cut]]:
+            cheaper = (column for column in fitted(mixture.prices) if mixture.saving(column) > self.tol)
+            return itertools.islice(cheaper, 1)
 
-        self.estimator_ = self._fit_one(X, positive, np.ones(len(positive)))
-        master.add([program.column(self.estimator_, _selects(self.estimator_, X))])
-        mixtures = list(itertools.islice(master.improving(pricing), most_fits))
-        self.predictors_, self.chances_, self.error_ = (
-            mixtures[-1].outcomes,
-            mixtures[-1].chances,
-            mixtures[-1].cost,
-        )
-        self.n_iter_ = len(mixtures)
+        unconstrained = next(fitted(np.zeros(len(limits))))
+        estimator = unconstrained.outcome.estimator
+        constants = [
+            program.column(Cut(estimator, cut), np.zeros(len(positive))) for cut in (np.inf, -np.inf)
+        ]
+        master.add([*constants, unconstrained])
+        *_, best = master.improving(pricing)
+        self.predictors_, self.chances_, self.error_ = best.outcomes, best.chances, best.cost
         return self
 
     def predict_proba(self, X: Data) -> Floats:
         check_is_fitted(self)
-        chances = np.zeros(len(_selects(self.estimator_, X)))  # which also checks the rows
-        for predictor, chance in zip(self.predictors_, self.chances_, strict=True):
-            chances += chance * (predictor if isinstance(predictor, bool) else _selects(predictor, X))
-        return both_classes(np.minimum(chances, 1))
+        selected = [scores_of(estimator, X) >= threshold for estimator, threshold in self.predictors_]
+        return both_classes(np.minimum(self.chances_ @ np.array(selected), 1))
 
     def predict(self, X: Data) -> Array:
         return self._drawn(self.predict_proba(X)[:, 1], self.random_state)
@@ -127,16 +138,18 @@ class _Program:
                 rows.append(own / counts[own].sum() - everyone / counts[everyone].sum())
         self.effects = np.reshape(rows, (len(rows), len(counts)))
 
-    def column(self, predictor: Any, selected: Flags) -> Column[Any]:
-        counts = np.bincount(self._kinds[selected], minlength=len(self._errors))
-        return Column(predictor, self.effects @ counts, self._base_rate + float(self._errors @ counts))
+    def column(self, cut: Cut, scores: Floats) -> Column[Cut]:
+        counts = np.bincount(self._kinds[scores >= cut.threshold], minlength=len(self._errors))
+        return Column(cut, self.effects @ counts, self._base_rate + float(self._errors @ counts))
+
+    def cheapest_cut(self, estimator: Any, scores: Floats, prices: Floats) -> Column[Cut]:
+        """At the threshold, halfway between two scores, whose selected rows cost least."""
+        levels, level_of = np.unique(scores, return_inverse=True)
+        costs_from = np.cumsum(np.bincount(level_of, self.costs(prices))[::-1])[::-1]
+        thresholds = np.append(-np.inf, (levels[:-1] + levels[1:]) / 2)
+        return self.column(Cut(estimator, float(thresholds[costs_from.argmin()])), scores)
 
     def costs(self, prices: Floats) -> Floats:
         """Of selecting each row."""
         costs: Floats = (self._errors + prices @ self.effects)[self._kinds]
         return costs
-
-
-def _selects(classifier: Any, X: Data) -> Flags:
-    flags: Flags = np.asarray(classifier.predict(X)) == 1
-    return flags

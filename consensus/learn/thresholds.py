@@ -9,7 +9,7 @@ from consensus.auditing.policy import best_mixtures
 from consensus.auditing.spread import Spread
 from consensus.core.numbers import Floats
 from consensus.core.partition import members_of
-from consensus.learn.base import Array, Data, Groups, Wrapper, both_classes
+from consensus.learn.base import Array, Data, Groups, Wrapper, both_classes, scores_of
 from consensus.request.audit import Equalise, Pair, PolicyRequest
 
 
@@ -50,7 +50,7 @@ class Thresholds(Wrapper):
         asked, positive = PolicyRequest.of(self.equalise, self.utility), self._begin(X, y)
         groups = Groups.of(sensitive_features, len(positive))
         self.estimator_ = self._fresh().fit(X, self.classes_.take(positive))
-        scores = self._scores(X)
+        scores = scores_of(self.estimator_, X)
         spreads = {
             name: Spread.of(scores[rows], None, positive[rows])
             for name, rows in zip(groups.names, members_of(groups.labels), strict=True)
@@ -61,7 +61,7 @@ class Thresholds(Wrapper):
 
     def predict_proba(self, X: Data, sensitive_features: Data = None) -> Floats:
         check_is_fitted(self)
-        scores = self._scores(X)
+        scores = scores_of(self.estimator_, X)
         labels = Groups.of(sensitive_features, len(scores)).among(list(self.mixtures_))
         chances = np.empty(len(scores))
         for rows, mixture in zip(members_of(labels), self.mixtures_.values(), strict=False):
@@ -76,10 +76,3 @@ class Thresholds(Wrapper):
         chances = self.predict_proba(X, sensitive_features)
         right = np.where(np.ravel(y) == self.classes_[1], chances[:, 1], chances[:, 0])
         return float(np.average(right, weights=sample_weight))
-
-    def _scores(self, X: Data) -> Floats:
-        if hasattr(self.estimator_, "decision_function"):
-            return np.asarray(self.estimator_.decision_function(X), np.float64)
-        if hasattr(self.estimator_, "predict_proba"):
-            return np.asarray(self.estimator_.predict_proba(X)[:, 1], np.float64)
-        return np.asarray(self.estimator_.predict(X), np.float64)

@@ -68,7 +68,7 @@ def _described(
         subgroup=space.named(kept),
         size=float(members.sizes.sum()),
         observed=float(members.observed.sum()),
-        predicted=float(members.expected(0.0).sum()),
+        predicted=float(members.predicted.sum()),
         q=None if log_q == math.inf else math.exp(log_q),
         score=ratio - space.cost(kept),
         p_value=p_value,

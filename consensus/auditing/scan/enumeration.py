@@ -38,8 +38,8 @@ class Enumeration:
         while intervals:
             near, far = intervals.pop()
             log_q = (near + far) / 2
-            terms = likelihood.observed * log_q - likelihood.cumulants(log_q)
-            rise = (likelihood.observed - likelihood.expected(log_q)) * (far - log_q)
+            terms, slopes = likelihood.tangents(log_q)
+            rise = slopes * (far - log_q)
             to_beat = record * (1 + _PRECISION) + rounding
             if max(self._at(terms + rise)[0], self._at(terms - rise)[0]) <= to_beat:
                 continue

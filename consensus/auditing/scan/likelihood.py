@@ -26,6 +26,8 @@ class Likelihood:
         self._chances = np.concatenate([spread.scores for spread in spreads])
         self._people = np.concatenate([spread.people for spread in spreads])
         self._starts = np.cumsum([0, *(len(spread.scores) for spread in spreads[:-1])])
+        self._others, self._predicted = 1 - self._chances, self._people * self._chances
+        self.predicted = np.add.reduceat(self._predicted, self._starts)
         self.sizes = np.add.reduceat(self._people, self._starts)
         self.observed = np.array([spread.positives.sum() for spread in spreads])
 
@@ -46,14 +48,17 @@ class Likelihood:
         """K, by cell."""
         return self._by_cell(np.log(self._scales(log_q)))
 
-    def expected(self, log_q: float) -> Floats:
-        """The slope of K, by cell: how many would have the outcome yes at this q."""
-        return self._by_cell(self._chances_at(log_q))
+    def tangents(self, log_q: float) -> tuple[Floats, Floats]:
+        """Each cell's term, and its slope: the observed less those who are expected at this q."""
+        scales = self._scales(log_q)
+        expected = math.exp(log_q) * np.add.reduceat(self._predicted / scales, self._starts)
+        cumulants = self._by_cell(np.log(scales, out=scales))
+        return self.observed * log_q - cumulants, self.observed - expected
 
     def peak(self, sign: int) -> tuple[float, float]:
         """The greatest ratio of all the cells together over the ln q of this sign, and that ln q."""
         observed = float(self.observed.sum())
-        if sign * (observed - self.expected(0.0).sum()) <= 0:
+        if sign * (observed - self.predicted.sum()) <= 0:
             return 0.0, 0.0
         if observed == (self.sizes.sum() if sign > 0 else 0):
             surprises = np.log(self._chances) if sign > 0 else np.log1p(-self._chances)
@@ -74,7 +79,7 @@ class Likelihood:
         """The ln q at which so many are expected: Newton's steps, and bisection where one overshoots."""
         log_q = 0.0
         for _ in range(_MOST_STEPS):
-            chances = self._chances_at(log_q)
+            chances = math.exp(log_q) * self._chances / self._scales(log_q)
             excess = float(self._by_cell(chances).sum()) - observed
             slope = float(self._by_cell(chances * (1 - chances)).sum())
             if abs(excess) <= 1e-12 * slope or high - low <= 1e-12:
@@ -85,10 +90,9 @@ class Likelihood:
         return log_q
 
     def _scales(self, log_q: float) -> Floats:
-        return 1 - self._chances + math.exp(log_q) * self._chances
-
-    def _chances_at(self, log_q: float) -> Floats:
-        return math.exp(log_q) * self._chances / self._scales(log_q)
+        scales = math.exp(log_q) * self._chances
+        scales += self._others
+        return scales
 
     def _by_cell(self, values: Floats) -> Floats:
         return np.add.reduceat(self._people * values, self._starts)

@@ -13,10 +13,14 @@ class Groups:
     """The groups, among some `voters`, that weigh at least `needed`."""
 
     def __init__(self, profile: ApprovalProfile, voters: Ints, needed: int, watch: Watch) -> None:
-        self._profile, self._voters, self._needed, self._watch = profile, voters, needed, watch
+        self._profile = profile
+        self._voters = voters
+        self._needed = needed
+        self._watch = watch
         self._among = np.full(profile.ballots.size, len(voters))
         self._among[voters] = np.arange(len(voters))
         counts = profile.counts[voters]
+        # For each binary digit, the voters whose count has it.
         self._planes = [
             _bits(counts >> bit & 1 == 1) for bit in range(int(counts.max(initial=0)).bit_length())
         ]
@@ -33,9 +37,9 @@ class Groups:
             return None
         approvers = {candidate: self._approvers(candidate) for candidate in [*other_losers, *winners]}
         for common, cohesive in self._agreeing(everyone, approvers, level - 1):
-            group = (
-                self._avoiding(cohesive, [approvers[w] for w in winners], level - 1) if together else cohesive
-            )
+            group = cohesive
+            if together:
+                group = self._avoiding(cohesive, [approvers[winner] for winner in winners], level - 1)
             if group:
                 return [loser, *common], self._voters[_flags(group, len(self._voters))]
         return None
@@ -64,9 +68,8 @@ class Groups:
         while stack:
             group, winners, allowed = stack.pop()
             spare = self._weight(group) - self._needed
-            touched = sorted(
-                (weight, voters) for voters in winners if (weight := self._weight(group & voters))
-            )
+            overlaps = [(self._weight(group & voters), voters) for voters in winners]
+            touched = sorted((weight, voters) for weight, voters in overlaps if weight)
             avoidable = [voters for weight, voters in touched if weight <= spare]
             allowed -= len(touched) - len(avoidable)
             if len(avoidable) <= allowed:

@@ -1,4 +1,7 @@
-"""The core and full justified representation: can some voters afford a set that they would rather have?"""
+"""The core and full justified representation: can some voters afford a set that they would rather have?
+
+The core is after Aziz and others (2017), and FJR after Peters, Pierczyński and Skowron (2021).
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -23,9 +26,12 @@ def check_core(
 ) -> Verdict:
     """The core fails if voters weighing |T|·n/k all approve more of some set T than of the winners.
 
-    With a `size` of i, only sets of up to i count: that is i-stability.
+    Args:
+        profile: Approval ballots.
+        committee: The winners' names.
+        size: With i, only sets of up to i count: that is i-stability.
+        time_limit: Seconds, after which `holds` is None. None sets no limit.
 
-    >>> from consensus import ApprovalProfile
     >>> votes = ApprovalProfile.from_sets({("Ash", "Elm"): 1, ("Ash", "Fir"): 1, ("Ash", "Elm", "Fir"): 1})
     >>> check_core(votes, ["Elm", "Fir"]).holds
     True
@@ -40,19 +46,27 @@ def check_core(
             return audit.verdict(None)
     if found is None:
         return audit.verdict(True)
-    names = audit.named(found[0])
-    claim = (
-        f"each approve more of {names} than of the winners"
-        if found[0][1:]
-        else f"all approve {names}, and no winner"
-    )
-    return audit.violation(*found, claim)
+    chosen, group = found
+    names = audit.named(chosen)
+    if len(chosen) == 1:
+        return audit.violation(chosen, group, f"all approve {names}, and no winner")
+    return audit.violation(chosen, group, f"each approve more of {names} than of the winners")
 
 
 def check_fjr(
     profile: Profile, committee: Iterable[object], *, time_limit: float | None = DEFAULT_TIME_LIMIT
 ) -> Verdict:
-    """FJR fails if voters weighing |T|·n/k all approve at least β of some set T, and fewer than β winners."""
+    """FJR fails if voters weighing |T|·n/k all approve at least β of some set T, and fewer than β winners.
+
+    Args:
+        profile: Approval ballots.
+        committee: The winners' names.
+        time_limit: Seconds, after which `holds` is None. None sets no limit.
+
+    >>> votes = ApprovalProfile.from_sets({("Ash", "Elm"): 1, ("Fir",): 1})
+    >>> check_fjr(votes, ["Ash", "Fir"]).holds, check_fjr(votes, ["Ash", "Elm"]).holds
+    (True, False)
+    """
     audit = _Audit(profile, committee, "fjr")
     seats = len(audit.winners)
     with Deadline(time_limit) as deadline:
@@ -85,7 +99,8 @@ class _Branch(NamedTuple):
 class _Audit(ApprovalAudit):
     def affordable_set(self, needs: Ints, largest: int, watch: Watch) -> tuple[list[int], Ints] | None:
         """A set T, and ballots weighing |T|·n/k that each approve as many of it as they need."""
-        profile, largest = self.profile, min(largest, len(self.winners))
+        profile = self.profile
+        largest = min(largest, len(self.winners))
         self._weights = profile.counts.astype(float) * (len(self.winners) / max(1, profile.total))  # in seats
         self._doubt = rounding_error(len(profile.ballots.entries)) * len(self.winners)
         stack = [
@@ -98,9 +113,11 @@ class _Audit(ApprovalAudit):
             watch.spend(100 + len(ballots) // 10)
             if chosen and int(profile.counts[needs <= 0].sum()) >= self.weight_for(len(chosen)):
                 return chosen, np.flatnonzero(needs <= 0)
-            if narrowed := self._narrowed(branch, largest - len(chosen)):
+            narrowed = self._narrowed(branch, largest - len(chosen))
+            if narrowed:
                 ballots, candidates, pivot = narrowed
-                others, fewer = candidates != pivot, needs.copy()
+                others = candidates != pivot
+                fewer = needs.copy()
                 fewer[ballots[~others]] -= 1
                 rest = ballots[others], candidates[others]
                 stack += [_Branch(chosen, needs, *rest), _Branch([*chosen, pivot], fewer, *rest)]
@@ -123,7 +140,8 @@ class _Audit(ApprovalAudit):
             kept &= (backing >= 1 - self._doubt)[candidates]
             if kept.all():
                 break
-            ballots, candidates = ballots[kept], candidates[kept]
+            ballots = ballots[kept]
+            candidates = candidates[kept]
         if not len(ballots):
             return None
         shares = np.bincount(candidates, self._weights[ballots] / needs[ballots])

@@ -21,7 +21,11 @@ def check_pareto(
 ) -> Verdict:
     """Pareto optimality fails if another committee gives every voter as many winners, and someone more.
 
-    >>> from consensus import ApprovalProfile
+    Args:
+        profile: Approval ballots.
+        committee: The winners' names.
+        time_limit: Seconds, after which `holds` is None. None sets no limit.
+
     >>> print(check_pareto(ApprovalProfile.from_sets([{"Ash", "Elm"}, {"Elm"}]), ["Ash"]).witness)
     Electing Elm in place of Ash gives 1 voter more winners, and no one fewer.
     """
@@ -34,7 +38,8 @@ def check_pareto(
     if better is None:
         return audit.verdict(True)
     gainers = np.flatnonzero(audit.approved_among(better) > audit.served)
-    newcomers, leavers = list(set(better) - set(audit.winners)), list(set(audit.winners) - set(better))
+    newcomers = list(set(better) - set(audit.winners))
+    leavers = list(set(audit.winners) - set(better))
     swap = f"Electing {audit.named(newcomers)} in place of {audit.named(leavers)}"
     return audit.fails(
         len(better), better, gainers, f"{swap} gives {audit.voters(gainers)} more winners, and no one fewer."
@@ -43,14 +48,16 @@ def check_pareto(
 
 def _dominating(audit: ApprovalAudit, deadline: Deadline) -> list[int] | None:
     """Each ballot is a quota: as many winners as now. Only those that some attempt breaks are stated."""
-    ballots, size, seats = audit.profile.ballots, len(audit.elected), len(audit.winners)
+    ballots = audit.profile.ballots
+    size = len(audit.elected)
+    seats = len(audit.winners)
     popularity = np.bincount(ballots.entries, minlength=size)
     spare = ballots.lengths - audit.served
-    needed = np.unique(
-        ballots.entries[np.repeat(spare == 0, ballots.lengths)]
-    ).tolist()  # by a fully served voter
+    fully_served = np.repeat(spare == 0, ballots.lengths)
+    needed = np.unique(ballots.entries[fully_served]).tolist()
     others = np.setdiff1d(np.arange(size), needed)
-    by_popularity, watch = others[np.argsort(-popularity[others], kind="stable")], Watch(deadline)
+    by_popularity = others[np.argsort(-popularity[others], kind="stable")]
+    watch = Watch(deadline)
     rows = [("", Row(None, popularity, int(popularity[audit.winners].sum()) + 1))]
 
     def row(ballot: int) -> Row:
@@ -64,7 +71,6 @@ def _dominating(audit: ApprovalAudit, deadline: Deadline) -> list[int] | None:
         worse_off = np.flatnonzero(audit.approved_among(attempt) < audit.served)
         if not len(worse_off):
             return attempt
-        rows += [
-            ("", row(ballot)) for ballot in worse_off[np.argsort(spare[worse_off], kind="stable")[:_NEW_ROWS]]
-        ]
+        tightest = worse_off[np.argsort(spare[worse_off], kind="stable")[:_NEW_ROWS]]
+        rows += [("", row(ballot)) for ballot in tightest]
     return None

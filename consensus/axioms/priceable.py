@@ -21,7 +21,7 @@ from consensus.results import Verdict
 _TINY = 1500  # cells of a program that whole numbers solve sooner than HiGHS loads
 _NEW_LOSERS = 4
 _LEVELLING_ROUNDS = 30
-_MARGIN = 1e-8  # added to the solver's prices, to cover its tolerance
+_MARGIN = 1e-8  # added to the solver's duals, to cover its tolerance
 
 
 def check_priceability(
@@ -31,7 +31,11 @@ def check_priceability(
 
     If fewer than k candidates are approved, it fails only if one of them is left out.
 
-    >>> from consensus import ApprovalProfile
+    Args:
+        profile: Approval ballots.
+        committee: The winners' names.
+        time_limit: Seconds, after which `holds` is None. None sets no limit.
+
     >>> votes = ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 3})
     >>> check_priceability(votes, ["Ash", "Fir"]).holds, check_priceability(votes, ["Ash", "Elm"]).holds
     (True, False)
@@ -41,7 +45,8 @@ def check_priceability(
     losers = np.flatnonzero(approved & ~audit.elected)
     if not len(losers):
         return audit.verdict(True)
-    if unpaid := np.flatnonzero(audit.elected & ~approved).tolist():
+    unpaid = np.flatnonzero(audit.elected & ~approved).tolist()
+    if unpaid:
         passed_over = [int(losers[audit.profile.support[losers].argmax()])]
         text = (
             f"No one would pay for {audit.named(unpaid)}, and someone would for {audit.named(passed_over)}."
@@ -54,23 +59,27 @@ def check_priceability(
             return audit.verdict(None)
     if not richer:
         return audit.verdict(True)
-    whom = f"{'at least one of ' if richer[1:] else ''}{audit.named(richer)}"
+    whom = f"{'at least one of ' if len(richer) > 1 else ''}{audit.named(richer)}"
     text = f"Any equal budget that pays for the winners leaves over a seat's price to approvers of {whom}."
     return audit.fails(1, richer, np.flatnonzero(audit.approved_among(richer)), text)
 
 
 def _losers_left_too_much(audit: ApprovalAudit, losers: Ints, deadline: Deadline) -> list[int]:
     """Losers of whom some always keep too much; none if the committee is priceable."""
-    profile, watch = audit.profile, Watch(deadline)
-    ballots, weights = profile.ballots, profile.counts.astype(float)
-    kept, watched = profile.support.astype(float), list[int]()
+    profile = audit.profile
+    watch = Watch(deadline)
+    ballots = profile.ballots
+    weights = profile.counts.astype(float)
+    kept = profile.support.astype(float)
+    watched = list[int]()
     doubtful = losers
     while len(doubtful):
-        watched += doubtful[
-            np.argsort(-kept[doubtful], kind="stable")[: max(_NEW_LOSERS, len(watched) // 2)]
-        ].tolist()
+        richest = doubtful[np.argsort(-kept[doubtful], kind="stable")]
+        watched += richest[: max(_NEW_LOSERS, len(watched) // 2)].tolist()
         program = _Program(audit, watched)
-        outcome = program.by_levelling() or (None if program.cells <= _TINY else program.in_floats(deadline))
+        outcome = program.by_levelling()
+        if outcome is None and program.cells > _TINY:
+            outcome = program.in_floats(deadline)
         left, culprits = outcome or program.exactly(watch)
         if left is None:
             return [watched[index] for index in culprits]
@@ -97,7 +106,8 @@ class _Program:
 
     def __init__(self, audit: ApprovalAudit, watched: list[int]) -> None:
         approves, self._weights, self.bloc_of = audit.blocs([*audit.winners, *watched])
-        self._seats, self._total = len(audit.winners), audit.profile.total
+        self._seats = len(audit.winners)
+        self._total = audit.profile.total
         self._shares = self._weights.astype(float) * (self._seats / self._total)  # the weights, in seats
         self._wants = approves[:, self._seats :]
         self._payers, self._paid = np.nonzero(approves[:, : self._seats])
@@ -111,17 +121,14 @@ class _Program:
         rows = np.zeros((len(self._limits), len(self._payers) + 2), object)
         row_numbers, columns, factors = self._terms(self._weights.astype(object))
         rows[row_numbers, columns] = factors
-        (price, money, *payments), prices = maximise_first(rows, self._limits, watch)
+        (price, money, *payments), duals = maximise_first(rows, self._limits, watch)
         if price < 1:
-            return _Outcome(None, [i for i in range(self._wants.shape[1]) if prices[len(self._weights) + i]])
+            return _Outcome(None, [i for i in range(self._wants.shape[1]) if duals[len(self._weights) + i]])
         spent = np.zeros(len(self._weights), object)
         np.add.at(spent, self._payers, np.array(payments, object))
-        return _Outcome(
-            ((money * self._weights.astype(object) - spent) / (price * self._weights.astype(object))).astype(
-                float
-            ),
-            [],
-        )
+        weights = self._weights.astype(object)
+        left = (money * weights - spent) / (price * weights)
+        return _Outcome(left.astype(float), [])
 
     def by_levelling(self) -> _Outcome | None:
         """A first try, which most priceable committees pass: make the voters' spending as even as can be."""
@@ -144,7 +151,8 @@ class _Program:
         problem += 1 * variables[0]
         for row, limit in zip(terms, self._limits, strict=True):
             problem += pulp.lpSum(row) <= limit
-        if (solution := optimise(problem, deadline)) is None:
+        solution = optimise(problem, deadline)
+        if solution is None:
             return None
         price, _, *payments = (max(0.0, solution.values[variable.name]) for variable in variables)
         if price > 1:
@@ -154,25 +162,26 @@ class _Program:
     def _confirm_payments(self, payments: Floats) -> _Outcome | None:
         """Scale each winner's payments to 1, take the least budget that covers them, and see what is left."""
         weights = self._shares
-        spent = (
-            np.bincount(self._payers, payments / np.bincount(self._paid, payments)[self._paid], len(weights))
-            / weights
-        )
+        scaled = payments / np.bincount(self._paid, payments)[self._paid]
+        spent = np.bincount(self._payers, scaled, len(weights)) / weights
         left = spent.max() * (1 + self._precision) - spent
         if ((weights * left) @ self._wants > 1 - self.doubt).any():
             return None
         return _Outcome(left * (self._seats / self._total), [])
 
-    def _confirm_obstacle(self, prices: Floats) -> _Outcome | None:
+    def _confirm_obstacle(self, duals: Floats) -> _Outcome | None:
         """Weigh the losers, and give money a value with each winner and with each bloc.
 
         If no bloc's money is valued above what keeping or spending it is, and the budgets' total value is not
         negative, then the losers' weighted leftovers are at least minus the winners' values.
         """
-        weights, watched = self._shares, self._wants.shape[1]
-        blame, (over, under) = np.maximum(0, prices[:watched]), prices[watched:].reshape(2, -1)
+        weights = self._shares
+        watched = self._wants.shape[1]
+        blame = np.maximum(0, duals[:watched])
+        (over, under) = duals[watched:].reshape(2, -1)
         blame += _MARGIN * (blame > 0)
-        by_winner, by_bloc = over - under + _MARGIN, self._wants @ blame
+        by_winner = over - under + _MARGIN
+        by_bloc = self._wants @ blame
         np.minimum.at(by_bloc, self._payers, by_winner[self._paid])
         solvent = weights @ by_bloc > self._precision * (weights @ abs(by_bloc) + weights.sum() * blame.sum())
         if not solvent or -by_winner.sum() <= blame.sum() + self.doubt * abs(by_winner).sum():
@@ -182,9 +191,11 @@ class _Program:
     def _terms(self, weights: Ints) -> tuple[Ints, Ints, Ints]:
         """The program's rows, columns and factors."""
         blocs, watched = self._wants.shape
-        payments, seats = np.arange(2, len(self._payers) + 2), np.arange(self._seats)
+        payments = np.arange(2, len(self._payers) + 2)
+        seats = np.arange(self._seats)
         wanting, losers = np.nonzero(self._wants[self._payers])
-        at_most, at_least = blocs + watched, blocs + watched + self._seats
+        at_most = blocs + watched
+        at_least = blocs + watched + self._seats
         parts: list[tuple[Ints, Ints | int, Ints | int]] = [
             (np.arange(blocs), 1, -weights),
             (self._payers, payments, 1),

@@ -1,4 +1,7 @@
-"""The simplex method in whole numbers, for programs that are tiny or that floats cannot settle."""
+"""The simplex method in whole numbers, for programs that are tiny or that floats cannot settle.
+
+Pivoting without fractions is after Edmonds (1967).
+"""
 
 from fractions import Fraction
 
@@ -9,33 +12,39 @@ from consensus.core.numbers import Ints
 
 
 def maximise_first(rows: Ints, limits: list[int], watch: Watch) -> tuple[list[Fraction], list[Fraction]]:
-    """The x ≥ 0 with rows @ x ≤ limits whose first item is largest, and the rows' prices.
+    """The x ≥ 0 with rows @ x ≤ limits whose first item is largest, and the rows' duals.
 
     The limits must not be negative, and must bound that item. Bland's rule keeps it from cycling.
     """
     height, width = rows.shape
     table = np.zeros((height + 1, width + 1), object)  # over the denominator `divisor`
-    table[:height, :width], table[:height, width], table[height, 0] = rows, limits, -1
-    outside, inside, divisor = list(range(width)), list(range(width, width + height)), 1
+    table[:height, :width] = rows
+    table[:height, width] = limits
+    table[height, 0] = -1
+    outside = list(range(width))
+    inside = list(range(width, width + height))
+    divisor = 1
     while improving := np.flatnonzero(table[height, :width] < 0).tolist():
         watch.spend(table.size // 10)
         column = min(improving, key=outside.__getitem__)
-        limiting = enumerate(
-            zip(table[:height, width].tolist(), table[:height, column].tolist(), strict=True)
-        )
-        *_, row = min(
-            (Fraction(limit, factor), inside[row], row) for row, (limit, factor) in limiting if factor > 0
-        )
-        pivot, old_row, old_column = table[row, column], table[row].copy(), table[:, column].copy()
+        ratios = [
+            (Fraction(table[row, width], table[row, column]), inside[row], row)
+            for row in range(height)
+            if table[row, column] > 0
+        ]
+        _, _, row = min(ratios)
+        pivot = table[row, column]
+        old_row = table[row].copy()
+        old_column = table[:, column].copy()
         table = (table * pivot - np.outer(old_column, old_row)) // divisor
-        table[row], table[:, column] = old_row, -old_column
-        table[row, column], divisor = divisor, pivot
+        table[row] = old_row
+        table[:, column] = -old_column
+        table[row, column] = divisor
+        divisor = pivot
         outside[column], inside[row] = inside[row], outside[column]
-    values, prices = (
-        dict(zip(inside, table[:, width], strict=False)),
-        dict(zip(outside, table[height], strict=False)),
-    )
+    values = dict(zip(inside, table[:, width], strict=False))
+    duals = dict(zip(outside, table[height], strict=False))
     return (
         [Fraction(values.get(variable, 0), divisor) for variable in range(width)],
-        [Fraction(prices.get(width + row, 0), divisor) for row in range(height)],
+        [Fraction(duals.get(width + row, 0), divisor) for row in range(height)],
     )

@@ -44,7 +44,9 @@ class Kernel(Generic[Arguments, Returned]):
 
     def __init__(self, body: Callable[Arguments, Returned], steps: Callable[..., int]) -> None:
         functools.update_wrapper(self, body)
-        self.body, self._steps, self._steps_taken = body, steps, 0
+        self.body = body
+        self._steps = steps
+        self._steps_taken = 0
 
     def __call__(self, *args: Arguments.args, **_: Arguments.kwargs) -> Returned:
         if not self._worth_compiling(args) or _holds_objects(args):

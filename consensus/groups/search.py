@@ -22,14 +22,14 @@ class Rows(NamedTuple):
     @classmethod
     def of(cls, weights: Ints) -> "Rows":
         kinds, rows = np.nonzero(weights)
-        covered, family = np.zeros(weights.shape[::-1], np.bool_), np.zeros(weights.shape[1], np.int64)
+        covered = np.zeros(weights.shape[::-1], np.bool_)
+        family = np.zeros(weights.shape[1], np.int64)
         for row, members in enumerate(weights.T > 0):
-            family[row] = (covered[: family.max() + 2] @ members).argmin()
+            clashes = covered[: family.max() + 2] @ members
+            family[row] = clashes.argmin()  # the first with no member in common, which may be a new one
             covered[family[row]] |= members
-        starts, largest = (
-            np.searchsorted(kinds, np.arange(len(weights) + 1)),
-            np.maximum(1, weights.max(axis=0)),
-        )
+        starts = np.searchsorted(kinds, np.arange(len(weights) + 1))
+        largest = np.maximum(1, weights.max(axis=0))
         return cls(starts, rows.copy(), weights[kinds, rows], largest, family)
 
 
@@ -53,16 +53,26 @@ def search(
     """How the search ended, and the counts from `low` to `high` if it found some."""
     usable, closed_at = np.zeros((2, len(low)), np.int64)
     supply, suppliers, spare = np.zeros((3, len(least)), np.int64)
-    urgency, trail = np.zeros(len(least)), np.zeros(seats + len(low), np.int64)
-    counts, high, need, room = low.copy(), high.copy(), least.copy(), most.copy()
+    urgency = np.zeros(len(least))
+    trail = np.zeros(seats + len(low), np.int64)
+    counts = low.copy()
+    high = high.copy()
+    need = least.copy()
+    room = most.copy()
     state = _State(counts, high, usable, need, room, supply, suppliers, spare, urgency, trail, closed_at)
     return _search(rows, state, seats, nodes), state.counts
 
 
 @kernel(steps=lambda rows, state, seats, _: 4 * seats * (len(rows.rows) + len(state.need)))
 def _search(rows: Rows, state: _State, left: int, nodes: int) -> int:
-    """Take one more of the most helpful kind; on failure, take no more of it."""
-    counts, high, trail = state.counts, state.high, state.trail
+    """Take one more of the most helpful kind; on failure, take no more of it.
+
+    `left` is the seats to fill, and `state.counts` begins at each kind's least. Returns FOUND, with the
+    answer in those counts; NONE; or UNKNOWN after so many `nodes`. `need` and `room` allow for the counts.
+    """
+    counts = state.counts
+    high = state.high
+    trail = state.trail
     for kind in range(len(counts)):
         _shift(rows, state, kind, counts[kind])
         left -= counts[kind]
@@ -73,9 +83,12 @@ def _search(rows: Rows, state: _State, left: int, nodes: int) -> int:
                 return FOUND
             for kind in range(len(counts)):
                 if high[kind] > counts[kind] and not state.usable[kind]:  # and so it stays, below this node
-                    trail[depth], state.closed_at[kind], high[kind] = -1 - kind, high[kind], counts[kind]
+                    trail[depth] = -1 - kind
+                    state.closed_at[kind] = high[kind]
+                    high[kind] = counts[kind]
                     depth += 1
-            trail[depth], change = _most_helpful(rows, state), 1
+            trail[depth] = _most_helpful(rows, state)
+            change = 1
             kind = trail[depth]
         else:
             while depth and trail[depth - 1] < 0:
@@ -84,11 +97,15 @@ def _search(rows: Rows, state: _State, left: int, nodes: int) -> int:
             if not depth:
                 return NONE
             depth -= 1
-            kind, change = trail[depth], -1
-            trail[depth], state.closed_at[kind], high[kind] = -1 - kind, high[kind], counts[kind] - 1
+            kind = trail[depth]
+            change = -1
+            trail[depth] = -1 - kind
+            state.closed_at[kind] = high[kind]
+            high[kind] = counts[kind] - 1
         _shift(rows, state, kind, change)
         counts[kind] += change
-        left, depth = left - change, depth + 1
+        left -= change
+        depth += 1
     return UNKNOWN
 
 
@@ -100,9 +117,14 @@ def _shift(rows: Rows, state: _State, kind: int, count: int) -> None:
 
 def _viable(rows: Rows, state: _State, left: int) -> bool:
     """Work out who could still be taken, and whether counting leaves any hope."""
-    need, room, spare, tight_families = state.need, state.room, state.spare, 0
+    need = state.need
+    room = state.room
+    spare = state.spare
+    tight_families = 0
     for row in range(len(need)):
-        spare[row], state.supply[row], state.suppliers[row] = left, 0, 0
+        spare[row] = left
+        state.supply[row] = 0
+        state.suppliers[row] = 0
     for row in range(len(need)):
         spare[rows.family[row]] -= (max(need[row], 0) + rows.largest[row] - 1) // rows.largest[row]
         if room[row] < max(need[row], 0) or spare[rows.family[row]] < 0:
@@ -114,21 +136,25 @@ def _viable(rows: Rows, state: _State, left: int) -> bool:
 
     available = 0
     for kind in range(len(state.counts)):
-        usable, helps_tight = min(state.high[kind] - state.counts[kind], left), 0
+        usable = min(state.high[kind] - state.counts[kind], left)
+        helps_tight = 0
         if not usable:
             state.usable[kind] = 0
             continue
         for entry in range(rows.starts[kind], rows.starts[kind + 1]):
             row = rows.rows[entry]
-            usable = usable if rows.weights[entry] <= room[row] else 0
+            if rows.weights[entry] > room[row]:
+                usable = 0
             helps_tight += need[row] > 0 and spare[rows.family[row]] == 0
-        # A family with no seat to spare must get something from every seat.
-        state.usable[kind] = usable = usable if helps_tight == tight_families else 0
+        if helps_tight < tight_families:  # a family with no seat to spare must get something from every seat
+            usable = 0
+        state.usable[kind] = usable
         available += usable
         for entry in range(rows.starts[kind], rows.starts[kind + 1] if usable else 0):
             state.supply[rows.rows[entry]] += usable * rows.weights[entry]
             state.suppliers[rows.rows[entry]] += usable
 
+    # From here on, `spare` is how many of the available each family can do without.
     for row in range(len(need)):
         spare[row] = available - left
     for row in range(len(need)):
@@ -146,13 +172,16 @@ def _most_helpful(rows: Rows, state: _State) -> int:
         state.urgency[row] = state.need[row] / state.supply[row] if needy else -0.01 / (1 + state.room[row])
         if needy and (scarcest < 0 or state.urgency[row] > state.urgency[scarcest]):
             scarcest = row
-    best, best_help = 0, -np.inf
+    best = 0
+    best_help = -np.inf
     for kind in range(len(state.counts)):
         if state.usable[kind]:
-            help_, member = 0.0, scarcest < 0
+            help_ = 0.0
+            member = scarcest < 0
             for entry in range(rows.starts[kind], rows.starts[kind + 1]):
                 help_ += state.urgency[rows.rows[entry]] * rows.weights[entry]
                 member |= rows.rows[entry] == scarcest
             if member and help_ > best_help:
-                best, best_help = kind, help_
+                best = kind
+                best_help = help_
     return best

@@ -1,8 +1,9 @@
 """The search for a fair order of low cost: simulated annealing under an augmented Lagrangian.
 
 Each sweep picks a window for each family, and lets every candidate in turn settle at a nearby place,
-drawn by its cost plus a penalty on the wins outside the windows. Prices learn what each window costs,
+drawn by its cost plus a penalty on the wins outside the windows. Duals learn what each window costs,
 so that a mild penalty is enough to keep the search near its edge, where the best fair orders are.
+Annealing is after Kirkpatrick, Gelatt and Vecchi (1983), and the duals' update after Hestenes (1969).
 """
 
 import math
@@ -44,7 +45,7 @@ class _Problem(NamedTuple):
 
 
 class _Penalty(NamedTuple):
-    """By group. A price acts as a shift of the wins; `excess` sums the shifted wins outside the window."""
+    """By group. A dual acts as a shift of the wins; `excess` sums the shifted wins outside the window."""
 
     wins: Ints
     least: Ints
@@ -57,12 +58,17 @@ class Annealer:
     def __init__(
         self, parity: Parity, margins: Ints | None, *, keep_cells: bool, cost_weight: float = 1.0
     ) -> None:
-        size, self._parity = len(parity.groups), parity
-        self.typical = 1.0 if margins is None else float(abs(margins).mean()) or 1.0
-        guide = np.zeros((0, 0)) if margins is None else margins.astype(float) / self.typical
+        size = len(parity.groups)
+        self._parity = parity
+        self.typical = 1.0
+        guide = np.zeros((0, 0))
+        if margins is not None:
+            self.typical = float(abs(margins).mean()) or 1.0
+            guide = margins.astype(float) / self.typical
         barriers = parity.cells.labels if keep_cells else np.arange(size)
         self._problem = _Problem(guide, cost_weight, parity.groups.reshape(-1), barriers)
-        self._seed, self._random = np.ones(1, np.int64), random.Random(0).random
+        self._seed = np.ones(1, np.int64)
+        self._random = random.Random(0).random
         self.steps = 0
 
     def run(
@@ -70,17 +76,23 @@ class Annealer:
         start: Ints,
         sweeps: int,
         schedule: Schedule,
-        prices: Floats | None = None,
+        duals: Floats | None = None,
         choices: Sequence[Ints] | None = None,
     ) -> Iterator[Ints | None]:
         """After each slice, any fair order that is this run's best. `choices` narrows the windows."""
-        parity, order, best = self._parity, start.astype(np.uint32), start.astype(np.uint32)
-        wins, prices = parity.wins(order), np.zeros(len(parity.pairs)) if prices is None else prices
-        energies, costs = np.empty(2 * schedule.reach + 1), np.array([0, np.inf])
-        heat = np.geomspace(*schedule.temperatures, sweeps).tolist()
-        stiffness = np.geomspace(*schedule.penalties, sweeps).tolist()
-        for temperature, weight in zip(heat, stiffness, strict=True):
-            shifts, least_cost = prices / weight, costs[1]
+        parity = self._parity
+        order = start.astype(np.uint32)
+        best = start.astype(np.uint32)
+        wins = parity.wins(order)
+        if duals is None:
+            duals = np.zeros(len(parity.pairs))
+        energies = np.empty(2 * schedule.reach + 1)
+        costs = np.array([0, np.inf])
+        temperatures = np.geomspace(*schedule.temperatures, sweeps).tolist()
+        weights = np.geomspace(*schedule.penalties, sweeps).tolist()
+        for temperature, weight in zip(temperatures, weights, strict=True):
+            shifts = duals / weight
+            least_cost = costs[1]
             penalty = _Penalty(wins, *self._windows(wins + shifts, choices), shifts, np.zeros(len(wins)))
             self.steps += 100_000 + _steps(self._problem, penalty, order, best, energies)
             samples = 0
@@ -102,12 +114,13 @@ class Annealer:
                 )
                 if costs[1] < least_cost and not len(self._problem.margins):
                     break
-            prices = weight * penalty.excess / samples
+            duals = weight * penalty.excess / samples
             yield best.astype(np.int64) if costs[1] < least_cost else None
 
     def _windows(self, wins: Floats, choices: Sequence[Ints] | None) -> tuple[Ints, Ints]:
         """Near the wins, but at random among neighbours, since each window rounds differently."""
-        least, most = [], []
+        least = []
+        most = []
         _, lows = self._parity.hull.nearest(wins, np.ones(len(wins)))
         for index, windows in enumerate(self._parity.windows):
             allowed = np.arange(len(windows)) if choices is None else choices[index]
@@ -139,21 +152,29 @@ def _sweep(
 ) -> int:
     """Move so many candidates. `costs` holds those of `order` and the `best` fair one.
 
+    The penalty counts `weight` times, and `penalty.wins` stays that of `order`. `energies` is scratch space.
     Without margins, it ends at the first fair order. Returns how many samples `penalty.excess` holds.
     """
-    size, reach, barriers = len(order), len(energies) // 2, problem.barriers
-    cost, outside, samples = costs[0], 0, 0
+    size = len(order)
+    reach = len(energies) // 2
+    barriers = problem.barriers
+    cost = costs[0]
+    outside = 0
+    samples = 0
     for group in range(len(penalty.wins)):
-        outside += not penalty.least[group] <= penalty.wins[group] <= penalty.most[group]
+        outside += _outside(penalty, group)
     for turn in range(moves):
         origin = int(uniform(seed) * size)
-        top, barrier = origin, barriers[order[origin]]
+        top = origin
+        barrier = barriers[order[origin]]
         # Lift the candidate as far as allowed, lower them past each place, and lift them to the one drawn.
         while top > max(0, origin - reach) and barriers[order[top - 1]] != barrier:
             top -= 1
             rise, _, strayed = _swap(problem, penalty, order, top)
-            cost, outside = cost + rise, outside + strayed
-        place, energy = top, 0.0
+            cost += rise
+            outside += strayed
+        place = top
+        energy = 0.0
         while True:
             energies[place - top] = energy
             if not outside and cost < costs[1] - 1e-9:
@@ -165,15 +186,15 @@ def _sweep(
             if place == min(size - 1, origin + reach) or barriers[order[place + 1]] == barrier:
                 break
             rise, strain, strayed = _swap(problem, penalty, order, place)
-            cost, outside, energy, place = (
-                cost + rise,
-                outside + strayed,
-                energy + rise + weight * strain,
-                place + 1,
-            )
-        for position in range(place - 1, top - 1 + _draw(energies[: place - top + 1], temperature, seed), -1):
+            cost += rise
+            outside += strayed
+            energy += rise + weight * strain
+            place += 1
+        drawn = top + _draw(energies[: place - top + 1], temperature, seed)
+        for position in range(place - 1, drawn - 1, -1):
             rise, _, strayed = _swap(problem, penalty, order, position)
-            cost, outside = cost + rise, outside + strayed
+            cost += rise
+            outside += strayed
         if turn % (1 + len(penalty.wins) // 16) == 0:
             samples += 1
             for group in range(len(penalty.wins)):
@@ -184,14 +205,16 @@ def _sweep(
 
 def _swap(problem: _Problem, penalty: _Penalty, order: Ints, position: int) -> tuple[float, float, int]:
     """Swap two neighbours. Returns the rise in cost, in penalty, and in the groups outside their window."""
-    falling, rising = order[position], order[position + 1]
-    order[position], order[position + 1] = rising, falling
-    families, strain, strayed = len(problem.groups) // len(order), 0.0, 0
+    falling = order[position]
+    rising = order[position + 1]
+    order[position] = rising
+    order[position + 1] = falling
+    families = len(problem.groups) // len(order)
+    strain = 0.0
+    strayed = 0
     for family in range(families):
-        loser, winner = (
-            problem.groups[falling * families + family],
-            problem.groups[rising * families + family],
-        )
+        loser = problem.groups[falling * families + family]
+        winner = problem.groups[rising * families + family]
         if loser != winner:
             before = _excess(penalty, loser) ** 2 + _excess(penalty, winner) ** 2
             strayed -= _outside(penalty, loser) + _outside(penalty, winner)
@@ -199,7 +222,9 @@ def _swap(problem: _Problem, penalty: _Penalty, order: Ints, position: int) -> t
             penalty.wins[winner] += 1
             strain += (_excess(penalty, loser) ** 2 + _excess(penalty, winner) ** 2 - before) / 2
             strayed += _outside(penalty, loser) + _outside(penalty, winner)
-    rise = problem.margins[falling][rising] if len(problem.margins) else 1.0 if falling < rising else -1.0
+    rise = 1.0 if falling < rising else -1.0
+    if len(problem.margins):
+        rise = problem.margins[falling][rising]
     return rise * problem.cost_weight, strain, strayed
 
 
@@ -214,14 +239,16 @@ def _outside(penalty: _Penalty, group: int) -> int:
 
 def _draw(energies: Floats, temperature: float, seed: Ints) -> int:
     """An index, with Boltzmann's odds. It overwrites `energies`."""
-    lowest, total = np.inf, 0.0
+    lowest = np.inf
+    total = 0.0
     for energy in energies:
         lowest = min(lowest, energy)
     for index in range(len(energies)):
         if energies[index] < lowest + 12 * temperature:
             total += math.exp((lowest - energies[index]) / temperature)
         energies[index] = total
-    drawn, index = uniform(seed) * total, 0
+    drawn = uniform(seed) * total
+    index = 0
     while energies[index] <= drawn:
         index += 1
     return index

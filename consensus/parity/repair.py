@@ -12,7 +12,8 @@ from consensus.parity.patterns import fair_order
 from consensus.parity.windows import Parity
 
 _BISECTIONS = 10
-_SWEEPS_PER_CANDIDATE, _MOST_SWEEPS = 3, 100
+_SWEEPS_PER_CANDIDATE = 3
+_MOST_SWEEPS = 100
 
 
 def repaired(
@@ -27,7 +28,8 @@ def repaired(
         return order
     if not all(parity.windows):
         return None
-    annealer, start = Annealer(parity, margins, keep_cells=True), shifted(parity, deadline)
+    annealer = Annealer(parity, margins, keep_cells=True)
+    start = shifted(parity, deadline)
     sweeps = min(_MOST_SWEEPS, _SWEEPS_PER_CANDIDATE * len(order))
     if margins is None:
         found = _first(annealer.run(start, 10, FORCE), deadline)
@@ -35,21 +37,28 @@ def repaired(
         found = _last(annealer.run(start, sweeps, THOROUGH), deadline)
     if found is not None:
         return found
-    if (fair := fair_order(parity, deadline) if known is None else known) is None:
+    fair = fair_order(parity, deadline) if known is None else known
+    if fair is None:
         return None
     order = _toward(start, parity.filling(parity.cells.labels[fair]), parity)
-    found = None if margins is None else _last(annealer.run(order, sweeps, POLISH), deadline)
+    if margins is None:
+        return order
+    found = _last(annealer.run(order, sweeps, POLISH), deadline)
     return order if found is None or _cost(margins, found) > _cost(margins, order) else found
 
 
 def _toward(wanted: Ints, fair: Ints, parity: Parity) -> Ints:
     """A fair blend of two orders, with as much of `wanted` as bisection finds room for."""
-    there, here = np.argsort(wanted), np.argsort(fair)
-    most, least = 1.0, 0.0
+    there = np.argsort(wanted)
+    here = np.argsort(fair)
+    most = 1.0
+    least = 0.0
     for _ in range(_BISECTIONS):
         share = (least + most) / 2
-        if parity.holds(blend := np.argsort(share * there + (1 - share) * here, kind="stable")):
-            fair, least = blend, share
+        blend = np.argsort(share * there + (1 - share) * here, kind="stable")
+        if parity.holds(blend):
+            fair = blend
+            least = share
         else:
             most = share
     return fair
@@ -62,11 +71,12 @@ def _first(orders: Iterable[Ints | None], deadline: Deadline) -> Ints | None:
 def _last(orders: Iterable[Ints | None], deadline: Deadline) -> Ints | None:
     best = None
     for order in orders:
-        best = best if order is None else order
+        if order is not None:
+            best = order
         if deadline.passed:
             break
     return best
 
 
-def _cost(margins: Ints | None, order: Ints) -> int:
-    return 0 if margins is None else int(np.tril(margins[np.ix_(order, order)]).sum())
+def _cost(margins: Ints, order: Ints) -> int:
+    return int(np.tril(margins[np.ix_(order, order)]).sum())

@@ -25,11 +25,18 @@ def disagreement_by_ballot(ballots: Ballots, counts: Ints, order: Ints, unranked
 def _count_reversals(
     ballots: Ballots, position: Ints, unranked_last: bool, tree: Ints, reversals: Ints
 ) -> None:
-    """Count each ballot's reversed pairs. `tree` is a Fenwick tree of the positions of its higher tiers."""
+    """Count each ballot's reversed pairs. `tree` is a Fenwick tree of the positions of its higher tiers.
+
+    `position` is each candidate's place in the ranking, and the counts go to `reversals`. The tree (after
+    Fenwick, 1994) is all 0 before and after each ballot.
+    """
     starts, entries, places = ballots
     for ballot in range(len(reversals)):
-        start, stop = starts[ballot], starts[ballot + 1]
-        above = reversed_pairs = position_sum = 0
+        start = starts[ballot]
+        stop = starts[ballot + 1]
+        above = 0
+        reversed_pairs = 0
+        position_sum = 0
         for entry in range(start, stop):
             while above < (places[entry] if len(places) else entry - start):
                 _add(tree, position[entries[start + above]], 1)
@@ -52,7 +59,8 @@ def _add(tree: Ints, position: int, amount: int) -> None:
 
 
 def _count_before(tree: Ints, position: int) -> int:
-    count, node = 0, position
+    count = 0
+    node = position
     while node > 0:
         count += tree[node]
         node -= node & -node

@@ -20,8 +20,11 @@ def blocks(margins: Ints, favoured: Sequence[int]) -> list[tuple[int, ...]]:
 
     A prefix by number of wins ends a block exactly when its members have won every pair with the others.
     """
-    size, leads = len(margins), net_wins(margins > 0).tolist()
-    parts, members, lead = [], [], 0
+    size = len(margins)
+    leads = net_wins(margins > 0).tolist()
+    parts = []
+    members = []
+    lead = 0
     by_wins = sorted(enumerate(favoured), key=lambda ranked: -leads[ranked[1]])
     for prefix, (rank, candidate) in enumerate(by_wins, 1):
         members.append((rank, candidate))
@@ -35,6 +38,9 @@ def blocks(margins: Ints, favoured: Sequence[int]) -> list[tuple[int, ...]]:
 def smith_set(profile: Input) -> Names:
     """The fewest candidates who each beat all the others.
 
+    Args:
+        profile: Ranked ballots.
+
     >>> smith_set(RankedProfile.from_orders([[0, 1, 2, 3], [1, 2, 0, 3], [2, 0, 1, 3]]))
     ('0', '1', '2')
     """
@@ -43,7 +49,14 @@ def smith_set(profile: Input) -> Names:
 
 
 def condorcet_winner(profile: Input) -> str | None:
-    """The candidate who beats every other, if there is one."""
+    """The candidate who beats every other, if there is one.
+
+    Args:
+        profile: Ranked ballots.
+
+    >>> condorcet_winner(RankedProfile.from_orders({("Elm", "Ash"): 3, ("Ash", "Elm"): 1}))
+    'Elm'
+    """
     first, *others = smith_set(profile)
     return None if others else first
 
@@ -51,13 +64,17 @@ def condorcet_winner(profile: Input) -> str | None:
 def majority_graph(profile: Input) -> "nx.DiGraph[str]":
     """A networkx graph with an edge from each majority's winner, which has its `margin` and its `votes`.
 
+    Args:
+        profile: Ranked ballots.
+
     >>> list(majority_graph(RankedProfile.from_orders({("Elm", "Ash"): 3, ("Ash",): 1})).edges(data=True))
     [('Elm', 'Ash', {'margin': 2, 'votes': 3})]
     """
     import networkx as nx
 
     profile = Preferences.required(profile, "the majority graph")
-    pairs, names = profile.pair_counts, profile.candidates
+    pairs = profile.pair_counts
+    names = profile.candidates
     graph: nx.DiGraph[str] = nx.DiGraph()
     graph.add_nodes_from(
         (name, {attribute: values[number] for attribute, values in profile.attributes.items()})

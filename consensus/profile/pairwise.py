@@ -87,11 +87,14 @@ def add_entries_above(ballots: Ballots, counts: Ints, above: Ints, or_level: boo
     """Add to `above[a][b]` the ballots that list both and put `b` above `a`, or else level with `a`."""
     starts, entries, places = ballots
     for ballot in range(len(counts)):
-        start, stop, count = starts[ballot], starts[ballot + 1], counts[ballot]
+        start = starts[ballot]
+        stop = starts[ballot + 1]
+        count = counts[ballot]
         tier_start = tier_stop = 0
         for entry in range(start, stop):
             if entry >= tier_stop:
-                tier_start, tier_stop = entry, entry + 1
+                tier_start = entry
+                tier_stop = entry + 1
                 while len(places) and tier_stop < stop and places[tier_stop] == places[entry]:
                     tier_stop += 1
             row = above[entries[entry]]
@@ -168,10 +171,13 @@ def _compare_rows(places: Ints, weight: int, pairs: Ints, first: int, every: int
     """
     size = len(pairs)
     for candidate in range(first, size, every):
-        own, row = places[candidate], pairs[candidate]
+        own = places[candidate]
+        row = pairs[candidate]
         for rival in range(candidate + 1 if mirrored else 0, size, 4):
-            rival_0, rival_1 = places[rival], places[rival + 1]
-            rival_2, rival_3 = places[rival + 2], places[rival + 3]
+            rival_0 = places[rival]
+            rival_1 = places[rival + 1]
+            rival_2 = places[rival + 2]
+            rival_3 = places[rival + 3]
             wins_0 = wins_1 = wins_2 = wins_3 = np.int16(0)
             for ballot in range(len(own)):
                 place = np.int16(own[ballot] & _LAST)

@@ -39,17 +39,21 @@ def borda_points(profile: RankedProfile) -> Points:
 
 def borda_table(profile: RankedProfile) -> Ints:
     """The half points that each distinct ballot gives each candidate."""
-    ballots, size = profile.ballots, len(profile.candidates)
+    ballots = profile.ballots
+    size = len(profile.candidates)
     if ballots.size * size > MOST_POINTS:
         raise InputError(
             f"this rule pairs each of {ballots.size:,} different ballots with each of {size:,} candidates",
             f"The limit is {MOST_POINTS:,} pairs; k-borda and ear have none.",
         )
-    owners, above, lengths = ballots.owners, ballots.tiers.astype(np.int64), ballots.lengths
+    owners = ballots.owners
+    above = ballots.tiers.astype(np.int64)
+    lengths = ballots.lengths
     tier_starts = ballots.starts[owners] + above
     level = np.bincount(tier_starts)[tier_starts]
     last = profile.unranked == "last"
-    table = np.repeat((size - 1 - last * lengths).astype(np.int32)[:, None], size, axis=1)
+    unlisted = size - 1 - lengths if last else np.full(ballots.size, size - 1)
+    table = np.repeat(unlisted.astype(np.int32)[:, None], size, axis=1)
     table[owners, ballots.entries] = size - 1 + (size if last else lengths[owners]) - 2 * above - level
     return table
 
@@ -82,18 +86,16 @@ def net_shares(profile: ApprovalProfile) -> Points:
 def _shared(profile: Profile, lengths: Ints, divisors: Callable[[int], tuple[int, int]]) -> Points:
     """A ballot's first so many gain 1 over one divisor, and all others lose 1 over the other, if any."""
     kinds = np.flatnonzero(np.bincount(lengths))
-    rows, pairs = np.searchsorted(kinds, lengths), list(map(divisors, kinds.tolist()))
-    counts, everyone = (
-        np.zeros((len(kinds), len(profile.candidates)), profile.counts.dtype),
-        np.zeros(len(kinds), profile.counts.dtype),
-    )
+    rows = np.searchsorted(kinds, lengths)
+    pairs = list(map(divisors, kinds.tolist()))
+    counts = np.zeros((len(kinds), len(profile.candidates)), profile.counts.dtype)
+    everyone = np.zeros(len(kinds), profile.counts.dtype)
     add_first_entries(profile.ballots, profile.counts, lengths, rows, counts)
     np.add.at(everyone, rows, profile.counts)
     unit = math.lcm(*(divisor for pair in pairs for divisor in pair if divisor))
     dtype = exact_type(2 * unit * profile.total)
-    gains, losses = (
-        np.array([pair[side] and unit // pair[side] for pair in pairs], dtype) for side in (0, 1)
-    )
+    gains = np.array([unit // divisor if divisor else 0 for divisor, _ in pairs], dtype)
+    losses = np.array([unit // divisor if divisor else 0 for _, divisor in pairs], dtype)
     totals = (gains + losses) @ counts.astype(dtype) - losses @ everyone.astype(dtype)
     return Points(totals, unit * profile.scale)
 
@@ -121,10 +123,13 @@ def add_net_wins(ballots: Ballots, counts: Ints, unranked_last: bool, net_wins: 
     starts, entries, places = ballots
     common = 0
     for ballot in range(len(counts)):
-        count, ranked = counts[ballot], entries[starts[ballot] : starts[ballot + 1]]
+        count = counts[ballot]
+        ranked = entries[starts[ballot] : starts[ballot + 1]]
         # When the unranked are last, everyone is first charged as if unranked, and the ranked get it back.
-        common -= count * len(ranked) if unranked_last else 0
-        first_alone = len(ranked) + len(net_wins) - 1 if unranked_last else len(ranked) - 1
+        first_alone = len(ranked) - 1
+        if unranked_last:
+            common -= count * len(ranked)
+            first_alone += len(net_wins)
         if not len(places):
             for place, candidate in enumerate(ranked):
                 net_wins[candidate] += count * (first_alone - 2 * place)

@@ -28,7 +28,8 @@ class ApprovalElection(NamedTuple):
 
     @property
     def profile(self) -> ApprovalProfile:
-        weights, sets = [weight for weight, _ in self.ballots], [approved for _, approved in self.ballots]
+        weights = [weight for weight, _ in self.ballots]
+        sets = [approved for _, approved in self.ballots]
         return _completed(ApprovalProfile.from_sets(sets, weights=weights, candidates=self.size), self)
 
     def renamed(self, new: Sequence[int]) -> "ApprovalElection":
@@ -59,7 +60,8 @@ class RankedElection(NamedTuple):
 
     @property
     def profile(self) -> RankedProfile:
-        weights, orders = [weight for weight, _ in self.ballots], [tiers for _, tiers in self.ballots]
+        weights = [weight for weight, _ in self.ballots]
+        orders = [tiers for _, tiers in self.ballots]
         profile = RankedProfile.from_orders(
             orders, weights=weights, candidates=self.size, unranked=self.unranked
         )

@@ -64,7 +64,8 @@ def _party_lists(random: Random, size: int) -> ApprovalElection:
 def _crossing_sides(random: Random, size: int) -> ApprovalElection:
     """Nearly every voter approves one candidate of each side. Rules that elect in turn go astray on these."""
     everyone = random.sample(range(size), size)
-    left, right = everyone[: size // 2], everyone[size // 2 :]
+    left = everyone[: size // 2]
+    right = everyone[size // 2 :]
     pairs = [{one, other} for one in left for other in right]
     ballots = list(zip(_weights(random, len(pairs)), pairs, strict=True))
     ballots += [(1, {candidate}) for candidate in random.sample(everyone, random.randint(1, 2))]

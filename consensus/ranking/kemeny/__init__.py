@@ -39,7 +39,9 @@ def kemeny(profile: Preferences, request: Request[RuleSettings]) -> Ranking:
         if _can_search(profile, deadline):
             ties, bound, proven = _searched(profile, favoured, request, deadline)
         else:
-            ties, bound, proven = Tied([_by_borda(profile, favoured)], complete=False), 0, False
+            ties = Tied([_by_borda(profile, favoured)], complete=False)
+            bound = 0
+            proven = False
     ranking = profile.names(ties.outcomes[0])
     return Ranking(
         profile=profile,

@@ -16,15 +16,20 @@ from consensus.ranking.kemeny.tree import BranchAndCut, Heuristic
 
 _HEAD_START = 300_000_000  # steps of branch and cut that settle most blocks before any long search pays
 _HOPELESS_GAP = 0.06  # beyond it a proof is out of reach, and a better order is what is left to gain
-_SEARCH_SHARE, _HOPELESS_SEARCH_SHARE = 0.15, 15  # steps of search for each step of branch and cut
+# Steps of local search for each step of branch and cut.
+_SEARCH_SHARE = 0.15
+_HOPELESS_SEARCH_SHARE = 15
 _TOO_FINE = 1e-7  # a gap that floats cannot close
 
 
 class Block(ABC):
     def __init__(self, optima: Optima, heuristic: Heuristic, *, tiny: bool) -> None:
         """For a `tiny` block, trying prefixes beats setting up a relaxation."""
-        self.optima, self.incumbent, self.steps = optima, optima.incumbent, 0
-        self._heuristic, self._tiny = heuristic, tiny
+        self.optima = optima
+        self.incumbent = optima.incumbent
+        self.steps = 0
+        self._heuristic = heuristic
+        self._tiny = tiny
         self._work = self._all_work()
 
     def advance(self) -> None:
@@ -42,24 +47,27 @@ class Block(ABC):
         """Endless slices of search, each with any order that is worth offering."""
 
     def _all_work(self) -> Iterator[None]:
-        incumbent, heuristic, optima, tree = self.incumbent, self._heuristic, self.optima, self._tree()
-        bounding, searching, searched = tree.run(), self._searching(), 0.0
+        """Endless slices of branch and cut, local search and the walk, each in turn as it falls behind."""
+        incumbent = self.incumbent
+        heuristic = self._heuristic
+        optima = self.optima
+        tree = self._tree()
+        bounding = tree.run()
+        searching = self._searching()
+        searched = 0.0
         while True:
             gap = (incumbent.cost - incumbent.bound) / max(1, incumbent.cost)
             hopeless = gap > _HOPELESS_GAP and tree.steps > _HEAD_START
-            if (
-                tree.branching
-                and (len(incumbent.order) <= SMALL or gap < _TOO_FINE)
-                and optima.steps < tree.steps
-            ):
+            walk_may_prove = len(incumbent.order) <= SMALL or gap < _TOO_FINE
+            if tree.branching and walk_may_prove and optima.steps < tree.steps:
                 optima.advance()
             elif searched < tree.steps and (hopeless or tree.branching):
                 before = heuristic.steps
-                if (order := next(searching)) is not None:
+                order = next(searching)
+                if order is not None:
                     incumbent.offer(order)
-                searched += (heuristic.steps - before) / (
-                    _HOPELESS_SEARCH_SHARE if hopeless else _SEARCH_SHARE
-                )
+                share = _HOPELESS_SEARCH_SHARE if hopeless else _SEARCH_SHARE
+                searched += (heuristic.steps - before) / share
             else:
                 next(bounding, None)
                 optima.certificate = tree.certificate
@@ -86,13 +94,16 @@ def solve(
     unproven = [(0, number, block) for number, block in enumerate(blocks) if not block.incumbent.proven]
     while unproven:
         _, number, block = heapq.heappop(unproven)  # the one that has had the fewest steps
-        incumbent, margins = block.incumbent, block.incumbent.margins
+        incumbent = block.incumbent
+        margins = block.incumbent.margins
         goes_on = deadline.allows_more("Searching", profile.votes(cost), profile.votes(bound))
         if not (goes_on and has_time_for(margins.size, margins.dtype, deadline)):
             return profile.votes(bound), False
-        cost, bound = cost - incumbent.cost, bound - incumbent.bound
+        cost -= incumbent.cost
+        bound -= incumbent.bound
         block.advance()
-        cost, bound = cost + incumbent.cost, bound + incumbent.bound
+        cost += incumbent.cost
+        bound += incumbent.bound
         if not incumbent.proven:
             heapq.heappush(unproven, (block.steps, number, block))
     for block in blocks:

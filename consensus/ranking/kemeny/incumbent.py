@@ -11,11 +11,14 @@ class Incumbent:
     """An order's cost is the sum of the margins that it reverses, so it is a multiple of `unit`."""
 
     def __init__(self, margins: Ints, order: Ints) -> None:
-        self.margins, self._losses = margins, np.maximum(margins, 0)
+        self.margins = margins
+        self._losses = np.maximum(margins, 0)
         self.unit = math.gcd(*margins[0].tolist())
         if self.unit != 1:
             self.unit = int(np.gcd.reduce(margins[margins > 0], initial=0)) or 1
-        self.order, self.cost, self.bound = order, self.cost_of(order), 0
+        self.order = order
+        self.cost = self.cost_of(order)
+        self.bound = 0
 
     @property
     def proven(self) -> bool:
@@ -31,12 +34,12 @@ class Incumbent:
 
     def offer(self, order: Ints) -> None:
         """Keep an order if it is better."""
-        if (
-            not np.array_equal(order, self.order)
-            and (cost := self.cost_of(order)) < self.cost
-            and self.admits(order)
-        ):
-            self.order, self.cost = order, cost
+        if np.array_equal(order, self.order):
+            return
+        cost = self.cost_of(order)
+        if cost < self.cost and self.admits(order):
+            self.order = order
+            self.cost = cost
 
     def prove(self, bound: int) -> None:
         """Record that no order costs less than `bound`, unless it also costs no less than this one."""

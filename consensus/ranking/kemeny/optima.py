@@ -16,19 +16,24 @@ SMALL = 40  # candidates
 _SLICE = 3_000_000  # steps between returns to Python
 _STEPS_PER_PAIR = 20  # lets a walk reach its first order, with some detours
 # Unless all are wanted, listing gets a fixed amount of work, so that the outcome is the same on any machine.
-_SMALL_LISTING_STEPS, _SHARE_OF_PROOF = 50_000_000, 0.1
+_SMALL_LISTING_STEPS = 50_000_000
+_SHARE_OF_PROOF = 0.1
 
 
 class Optima:
     """Looks for `wanted` different orders; with `top`, they must differ in who has the first `top` places."""
 
     def __init__(self, incumbent: Incumbent, wanted: int, top: int, balance: Balance | None = None) -> None:
-        self.incumbent, self._wanted, self._top, self._size = incumbent, wanted, top, len(incumbent.order)
+        self.incumbent = incumbent
+        self._wanted = wanted
+        self._top = top
+        self._size = len(incumbent.order)
         self._balance = balance
         self._found: dict[object, Outcome] = {}
         self._found_cost = incumbent.cost
         self.certificate: Certificate | None = None
-        self.steps, self._exhausted = 0, False
+        self.steps = 0
+        self._exhausted = False
 
     @property
     def settled(self) -> bool:
@@ -37,10 +42,12 @@ class Optima:
 
     def advance(self) -> None:
         """Walk on for a slice. Reaching the end also proves the incumbent."""
-        incumbent, found = self.incumbent, self._current()
+        incumbent = self.incumbent
+        found = self._current()
         most = incumbent.cost - incumbent.unit if len(found) == self._wanted else incumbent.cost
         order = self._prefixes.next(most, min(_SLICE, _STEPS_PER_PAIR * self._size**2 + self.steps))
-        self.steps, self._exhausted = self._prefixes.steps, self._prefixes.done
+        self.steps = self._prefixes.steps
+        self._exhausted = self._prefixes.done
         if order:
             incumbent.offer(np.array(order, np.uint16))
             self._current().setdefault(self._identity(order), order)
@@ -60,7 +67,9 @@ class Optima:
     def orders(self) -> list[Outcome]:
         """Those listed; where the list is unfinished, also the incumbent and, if proven, its near equals."""
         found = dict(self._current())
-        for order in () if self._exhausted else self._equal_neighbours():
+        if self._exhausted:
+            return list(found.values())
+        for order in self._equal_neighbours():
             if len(found) == self._wanted:
                 break
             if self.incumbent.admits(np.array(order)):
@@ -73,16 +82,20 @@ class Optima:
 
     def _current(self) -> dict[object, Outcome]:
         if self._found_cost != self.incumbent.cost:
-            self._found, self._found_cost = {}, self.incumbent.cost
+            self._found = {}
+            self._found_cost = self.incumbent.cost
         return self._found
 
     def _identity(self, order: Outcome) -> object:
-        return frozenset(order[: self._top]) or order
+        return frozenset(order[: self._top]) if self._top else order
 
     def _equal_neighbours(self) -> Iterator[Outcome]:
+        """The incumbent and, once it is proven, the orders that one move makes of it at no cost."""
         order = self.incumbent.order.tolist()
         yield tuple(order)
-        for source, candidate in enumerate(order if self.incumbent.proven else ()):
+        if not self.incumbent.proven:
+            return
+        for source, candidate in enumerate(order):
             passed = np.cumsum(self.incumbent.margins[candidate, self.incumbent.order])
             rises = np.delete(np.r_[0, passed], source) - passed[source]
             for target in np.flatnonzero(rises == 0).tolist():

@@ -7,7 +7,8 @@ import numpy as np
 from consensus.core.deadline import Deadline
 
 # For each entry, the seconds of the longest such stretch: with int64, and with Python's integers.
-_PACE, _PACE_OF_OBJECTS = 1e-7, 1.2e-6
+_PACE = 1e-7
+_PACE_OF_OBJECTS = 1.2e-6
 _GRACE = 0.4  # seconds by which the limit may be passed
 
 

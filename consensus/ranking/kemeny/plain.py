@@ -34,7 +34,8 @@ class PlainTree(BranchAndCut):
 
 class PlainBlock(Block):
     def __init__(self, margins: Ints, wanted: int, top: int, time_limit: float | None) -> None:
-        self._search, self._size = Search(margins), len(margins)
+        self._search = Search(margins)
+        self._size = len(margins)
         self._horizon = int(_STEPS_PER_SECOND * min(_LONGEST_SEARCH, time_limit or _LONGEST_SEARCH))
         by_borda = np.argsort(-margins.sum(axis=1), kind="stable")
         optima = Optima(Incumbent(margins, self._search.descend(by_borda)), wanted, top)

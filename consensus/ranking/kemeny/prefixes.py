@@ -1,7 +1,7 @@
 """Every order within a given cost, in tie-break order, by extending prefixes in exact arithmetic.
 
 Under a certificate, an order's cost is the bound plus its *slack*: the reduced margins that it
-reverses, and the prices of the cycles of which it keeps only one arc. Slack only grows along a prefix,
+reverses, and the duals of the cycles of which it keeps only one arc. Slack only grows along a prefix,
 so a good certificate leaves few prefixes to try. With none, this is the dynamic program over subsets.
 """
 
@@ -14,21 +14,29 @@ from consensus.core.ties import Outcome
 from consensus.ranking.kemeny.walk import DONE, FOUND, WORD, Balance, Path, Problem, extend
 
 _TURNS = np.array([[0, 1, 2], [1, 2, 0], [2, 0, 1]])  # a cycle, as seen from each of its candidates
-_MEMO_SIZES = (251, 4093, 65521)  # primes, for few, some and many candidates
 
 
 class Certificate(NamedTuple):
-    """Whole-number prices on cycles, and the bound that they prove, in 1/`scale` of a margin's unit."""
+    """Whole-number duals on cycles, and the bound that they prove, in 1/`scale` of a margin's unit."""
 
     scaled_bound: int
     scale: int
     cycles: Ints
-    prices: Ints
+    duals: Ints
     win_prices: Ints = np.zeros(1, np.int64)  # by candidate, on each pair that they are above in
 
 
 _NOTHING = np.zeros(0, np.int64)
 _NO_BALANCE = Balance(np.zeros(0, np.uint32), _NOTHING, _NOTHING, _NOTHING, _NOTHING, _NOTHING.reshape(0, 0))
+
+
+def _memo_size(candidates: int, groups: int) -> int:
+    """A prime. Of very many candidates, the same set is seldom reached twice."""
+    if candidates + groups <= 8:
+        return 251
+    if candidates + groups <= 12 or candidates >= 64:
+        return 4093
+    return 65521
 
 
 class Prefixes:
@@ -37,19 +45,21 @@ class Prefixes:
     def __init__(
         self, margins: Ints, certificate: Certificate | None, top: int, balance: Balance | None
     ) -> None:
-        size, balance = len(margins), balance or _NO_BALANCE
-        no_prices = Certificate(0, 1, np.empty((0, 3), np.int64), np.empty(0, np.int64))
-        self._scaled_bound, self._scale, cycles, prices, win_prices = certificate or no_prices
+        size = len(margins)
+        balance = balance or _NO_BALANCE
+        no_duals = Certificate(0, 1, np.empty((0, 3), np.int64), np.empty(0, np.int64))
+        self._scaled_bound, self._scale, cycles, duals, win_prices = certificate or no_duals
         dtype = exact_type(
             int(abs(margins).sum()) * self._scale
-            + 8 * int(prices.sum())
+            + 8 * int(duals.sum())
             + 4 * size * sum(abs(win_prices).tolist())
         )
         first, second, third = cycles.T.astype(np.int64)[_TURNS].transpose(0, 2, 1).reshape(3, -1)
-        prices, reduced = np.repeat(prices.astype(dtype), 3), margins.astype(dtype) * self._scale
+        duals = np.repeat(duals.astype(dtype), 3)
+        reduced = margins.astype(dtype) * self._scale
         reduced += (win_prices - win_prices[:, None]).astype(dtype)
-        np.subtract.at(reduced.reshape(-1), first * size + second, prices)
-        np.add.at(reduced.reshape(-1), second * size + first, prices)
+        np.subtract.at(reduced.reshape(-1), first * size + second, duals)
+        np.add.at(reduced.reshape(-1), second * size + first, duals)
         by_first = np.argsort(first.astype(np.uint16), kind="stable")
         self._problem = Problem(
             margins,
@@ -59,11 +69,11 @@ class Prefixes:
             cycle_starts=np.searchsorted(first[by_first], np.arange(size + 1)),
             second=second[by_first].astype(np.uint16),
             third=third[by_first].astype(np.uint16),
-            prices=prices[by_first],
+            duals=duals[by_first],
             balance=balance,
         )
         words = size // WORD + 2 + int(balance.cells.max(initial=-1))
-        memo = _MEMO_SIZES[(size + len(balance.sizes) > 8) + (size + len(balance.sizes) > 12 and size < 64)]
+        memo = _memo_size(size, len(balance.sizes))
         self._path = Path(
             chosen=np.zeros(size, np.int64),
             untried=np.zeros(size + 1, np.int64),
@@ -76,8 +86,10 @@ class Prefixes:
             memo_members=np.zeros(memo * words, np.int64),
             memo_slack=np.zeros(memo, dtype),
         )
-        self._top, self._depth = top, 0
-        self.done, self.steps = False, 0
+        self._top = top
+        self._depth = 0
+        self.done = False
+        self.steps = 0
 
     def next(self, most: int, steps: int) -> Outcome | None:
         """The next order that costs at most `most`, if one turns up within so many steps.
@@ -88,5 +100,6 @@ class Prefixes:
         ending, self._depth, taken = extend(
             self._problem, self._path, self._depth, most, allowed, self._top, steps
         )
-        self.steps, self.done = self.steps + taken, ending == DONE
+        self.steps += taken
+        self.done = ending == DONE
         return tuple(self._path.chosen.tolist()) if ending == FOUND else None

@@ -1,4 +1,8 @@
-"""Good orders without proof. All three searches move one candidate at a time to their best place."""
+"""Good orders without proof. All three searches move one candidate at a time to their best place.
+
+Iterated local search and the memetic search are after Schiavinotto and Stützle (2004), and the spacing of
+the population after Lugo, Segura and Miranda (2022).
+"""
 
 import math
 from collections.abc import Iterator
@@ -30,9 +34,9 @@ class Search:
 
     def __init__(self, margins: Ints) -> None:
         excess_bits = max(0, (int(margins.max()) * len(margins)).bit_length() - 31)
-        self._margins = (
-            np.sign(margins) * (np.abs(margins) >> excess_bits) if excess_bits else margins
-        ).astype(np.int32)
+        if excess_bits:
+            margins = np.sign(margins) * (np.abs(margins) >> excess_bits)
+        self._margins = margins.astype(np.int32)
         self._seed = np.ones(1, np.int64)
         self.steps = 0
 
@@ -45,7 +49,8 @@ class Search:
 
     def shake(self, order: Ints, times: int) -> Ints:
         """The order after windows of it are shaken and repaired, keeping whatever is no worse."""
-        order, window = order.astype(np.uint16), min(_WINDOW, len(order))
+        order = order.astype(np.uint16)
+        window = min(_WINDOW, len(order))
         _shake(self._margins, order, np.empty(window, np.uint16), times, self._seed)
         self.steps += times * _PASSES * window**2
         return order
@@ -58,36 +63,31 @@ class Search:
         size = min(_MOST_BRED, len(order))
         low = below(self._seed, len(order) - size + 1)
         stretch = order[low : low + size]
-        margins, child_steps = self._margins[np.ix_(stretch, stretch)], size * size // 2 + 100 * size
+        margins = self._margins[np.ix_(stretch, stretch)]
+        child_steps = size * size // 2 + 100 * size
         children = max(64, steps // child_steps)
-        members, at_a_time = (
-            max(4, math.isqrt(children) // 5),
-            max(_SLICE, 20 * len(order) ** 2) // child_steps,
-        )
-        identity = np.tile(
-            np.arange(size, dtype=np.uint16), (members + 1, 1)
-        )  # the last row is for the child
+        members = max(4, math.isqrt(children) // 5)
+        at_a_time = max(_SLICE, 20 * len(order) ** 2) // child_steps
+        identity = np.tile(np.arange(size, dtype=np.uint16), (members + 1, 1))  # a last row for the child
         population = _Population(
             identity, identity.astype(np.int16), np.full(members + 1, np.triu(margins).sum())
         )
-        sums, spread = np.zeros((3, size), np.int32), 0.0
+        sums = np.zeros((3, size), np.int32)
+        spread = 0.0
         for born in range(0, children, at_a_time):
             if born >= members and not spread:
                 spread = abs(np.diff(population.positions[:members], axis=0)).sum() / (members - 1)
-            spacing, count = (
-                int(_FIRST_SPACING * spread * (1 - born / children)),
-                min(at_a_time, children - born),
-            )
+            spacing = int(_FIRST_SPACING * spread * (1 - born / children))
+            count = min(at_a_time, children - born)
             _breed(margins, population, born, born + count, spacing, sums, self._seed)
             self.steps += count * child_steps
-            yield np.r_[
-                order[:low], stretch[population.orders[population.worths.argmax()]], order[low + size :]
-            ]
+            best = population.orders[population.worths.argmax()]
+            yield np.r_[order[:low], stretch[best], order[low + size :]]
 
 
 @kernel(steps=lambda _, order, __: _PASSES * len(order) ** 2)
 def _descend(margins: Ints, order: Ints, most_passes: int) -> int:
-    """Returns the gain."""
+    """Move each in `order` to their best place, until a pass gains nothing. Returns the whole gain."""
     total = 0
     for _ in range(most_passes):
         before = total
@@ -100,22 +100,28 @@ def _descend(margins: Ints, order: Ints, most_passes: int) -> int:
 
 def _reinsert(margins: Ints, order: Ints, position: int) -> int:
     """Move a candidate to their best place, and return the gain. Free moves go up, across plateaus."""
-    row, best_gain, best_position = margins[order[position]], 0, position
+    row = margins[order[position]]
+    best_gain = 0
+    best_position = position
     gain = 0
     for above in range(position - 1, -1, -1):
         gain += row[order[above]]
         if gain >= best_gain:
-            best_gain, best_position = gain, above
+            best_gain = gain
+            best_position = above
     gain = 0
     for distance, rival in enumerate(order[position + 1 :]):
         gain -= row[rival]
         if gain > best_gain:
-            best_gain, best_position = gain, position + 1 + distance
+            best_gain = gain
+            best_position = position + 1 + distance
     return _move(margins, order, position, best_position)
 
 
 def _move(margins: Ints, order: Ints, source: int, target: int) -> int:
-    candidate, gain = order[source], 0
+    """Move the candidate at one position to another, and return the gain."""
+    candidate = order[source]
+    gain = 0
     row = margins[candidate]
     for position in range(source, target):
         order[position] = order[position + 1]
@@ -129,6 +135,7 @@ def _move(margins: Ints, order: Ints, source: int, target: int) -> int:
 
 @kernel(steps=lambda margins, order, trial, times, _: times * _PASSES * len(trial) ** 2)
 def _shake(margins: Ints, order: Ints, trial: Ints, times: int, seed: Ints) -> None:
+    """So many times, disturb a window of `order` in `trial`, descend, and keep it unless it is worse."""
     size = len(trial)
     for _ in range(times):
         # Windows that would overhang are pushed back in, so that the ends get their share.
@@ -145,9 +152,14 @@ def _shake(margins: Ints, order: Ints, trial: Ints, times: int, seed: Ints) -> N
 def _breed(
     margins: Ints, population: _Population, first: int, last: int, spacing: int, sums: Ints, seed: Ints
 ) -> None:
-    """The first children are random and fill the population. Later ones are crossed from two members."""
+    """The first children are random and fill the population. Later ones are crossed from two members.
+
+    This makes the children numbered from `first` up to `last`. Each is improved, and may replace a member:
+    one within `spacing` of it, if there is one. `sums` is scratch space of three rows.
+    """
     orders, positions, worths = population
-    members, size = len(worths) - 1, len(margins)
+    members = len(worths) - 1
+    size = len(margins)
     child = orders[members]
     for born in range(first, last):
         if born < members - 1:
@@ -172,7 +184,8 @@ def _breed(
 def _cross(mother: Ints, in_mother: Ints, father: Ints, one_end: int, other_end: int, child: Ints) -> None:
     """The mother's order, with one stretch of it rearranged as the father has those candidates."""
     _copy(mother, child)
-    low, high = min(one_end, other_end), max(one_end, other_end)
+    low = min(one_end, other_end)
+    high = max(one_end, other_end)
     position = low
     for candidate in father:
         if low <= in_mother[candidate] <= high:
@@ -186,16 +199,19 @@ def _descend_screened(margins: Ints, order: Ints, running: Ints, at_best: Ints, 
         for candidate in range(len(order)):
             running[candidate] = at_best[candidate] = 0
         for above in order:
-            at_own[above], row = running[above], margins[above]
+            at_own[above] = running[above]
+            row = margins[above]
             for candidate in range(len(order)):
                 running[candidate] += row[candidate]
                 at_best[candidate] = max(at_best[candidate], running[candidate])
-        worth, moved = 0, False
+        worth = 0
+        moved = False
         for position in range(len(order)):
             candidate = order[position]
             worth += at_own[candidate]
             if at_best[candidate] > at_own[candidate]:
-                at_best[candidate], moved = at_own[candidate], True
+                at_best[candidate] = at_own[candidate]
+                moved = True
                 _reinsert(margins, order, position)
         if not moved:
             return worth
@@ -204,20 +220,26 @@ def _descend_screened(margins: Ints, order: Ints, running: Ints, at_best: Ints, 
 def _rival(population: _Population, spacing: int) -> int:
     """Whom the child must beat: a close member that is no worse, else the closest one, else the worst."""
     _, positions, worths = population
-    child, worst = len(worths) - 1, 0
+    child = len(worths) - 1
+    worst = 0
     for member in range(child):
-        worst = member if worths[member] < worths[worst] else worst
+        if worths[member] < worths[worst]:
+            worst = member
     if worths[child] <= worths[worst]:
         return worst
-    rival, least, own = worst, spacing + 1, positions[child]
+    rival = worst
+    least = spacing + 1
+    own = positions[child]
     for member in range(child):
-        distance, other = 0, positions[member]
+        distance = 0
+        other = positions[member]
         for candidate in range(len(own)):
             distance += abs(own[candidate] - other[candidate])
         if distance <= spacing and worths[member] >= worths[child]:
             return member
         if distance < least:
-            rival, least = member, distance
+            rival = member
+            least = distance
     return rival
 
 

@@ -17,10 +17,9 @@ _MOST_CENTRES = 10  # in a round; the first rounds take fewer, since their rows 
 _STEPS_OF_ANY_ROUND = 200_000
 _SLICE = 10_000_000  # steps of a round between returns to the caller
 _MOST_STORED = 50_000_000  # pairs and rows in open nodes; past that the search goes depth first
-_ROOT_ROUNDING, _NODE_ROUNDING = (
-    0.6,
-    0.1,
-)  # shares of the relaxation's steps, for turning its flips into orders
+# Shares of the relaxation's steps, for turning its flips into orders.
+_ROOT_ROUNDING = 0.6
+_NODE_ROUNDING = 0.1
 
 
 class _Patience(NamedTuple):
@@ -37,7 +36,9 @@ class _Patience(NamedTuple):
         return len(best) > latest + 1 and best[-1] - best[-1 - latest] <= self.share * abs(gap)
 
 
-_BEFORE_CUTS, _BEFORE_BRANCHING, _IN_A_NODE = _Patience(4, 0.3), _Patience(18, 0.05), _Patience(2, 0.05)
+_BEFORE_CUTS = _Patience(4, 0.3)
+_BEFORE_BRANCHING = _Patience(18, 0.05)
+_IN_A_NODE = _Patience(2, 0.05)
 
 
 class Heuristic(Protocol):
@@ -54,7 +55,7 @@ class Branch(NamedTuple):
 class _Node(NamedTuple):
     branch: Branch
     start: Snapshot
-    floor: int
+    floor: int  # a lower bound on the cost of the branch's orders
     estimate: int  # the parent's own bound, before it is rounded up to a floor
 
 
@@ -62,7 +63,9 @@ class BranchAndCut:
     """A subclass adds a heuristic, through `_near`, and may add rows and ways to branch."""
 
     def __init__(self, incumbent: Incumbent, heuristic: Heuristic) -> None:
-        self._incumbent, self._heuristic, self._start = incumbent, heuristic, incumbent.order
+        self._incumbent = incumbent
+        self._heuristic = heuristic
+        self._start = incumbent.order
         self._pairs = Pairs(incumbent.margins[np.ix_(self._start, self._start)])
         self._triangles = Triangles(self._pairs)
         self._relaxation = Relaxation(self._pairs, incumbent.cost, [self._triangles])
@@ -83,7 +86,8 @@ class BranchAndCut:
         self._add_cuts()
         for _ in self._tighten(_BEFORE_BRANCHING, at_root=True):
             yield
-        self.branching, self._rounding_steps = True, 0
+        self.branching = True
+        self._rounding_steps = 0
         yield from self._branch()
 
     def _near(self, order: Ints) -> Iterator[Ints | None]:
@@ -97,25 +101,30 @@ class BranchAndCut:
         """Confine the relaxation to a branch's region."""
 
     def _certificate(self, proof: Proof) -> Certificate:
-        cycles, prices = self._triangles.cycles(proof.price_scale, proof.dtype)
-        return Certificate(proof.scaled_bound, proof.scale, self._start[cycles], prices)
+        cycles, duals = self._triangles.cycles(proof.price_scale, proof.dtype)
+        return Certificate(proof.scaled_bound, proof.scale, self._start[cycles], duals)
 
     def _branch(self) -> Iterator[None]:
         """Take the node of lowest bound first, so that the bound on all keeps rising."""
-        incumbent, pairs = self._incumbent, self._pairs
+        incumbent = self._incumbent
+        pairs = self._pairs
         nodes = [_Node(Branch({}), self._relaxation.snapshot(), incumbent.bound, 0)]
-        while nodes := [node for node in nodes if node.floor < incumbent.cost]:
+        while True:
+            nodes = [node for node in nodes if node.floor < incumbent.cost]
+            if not nodes:
+                break
             incumbent.prove(min(node.floor for node in nodes))
-            lowest = min(reversed(range(len(nodes))), key=lambda index: nodes[index].estimate)
-            (fixed, region), start, floor, estimate = nodes.pop(
-                lowest if 4 * pairs.used * len(nodes) < _MOST_STORED else -1
-            )
+            turn = len(nodes) - 1  # depth first, once memory is short
+            if 4 * pairs.used * len(nodes) < _MOST_STORED:
+                turn = min(reversed(range(len(nodes))), key=lambda index: nodes[index].estimate)
+            (fixed, region), start, floor, estimate = nodes.pop(turn)
             self._relaxation.restore(start)
             self._enter(region)
             pairs.fixed[list(fixed)] = list(fixed.values())
             for proof in self._tighten(_IN_A_NODE, at_root=False):
                 if proof:
-                    floor, estimate = max(floor, self._floor(proof)), proof.scaled_bound
+                    floor = max(floor, self._floor(proof))
+                    estimate = proof.scaled_bound
                 yield
             if floor < incumbent.cost:
                 start = self._relaxation.snapshot()
@@ -126,26 +135,30 @@ class BranchAndCut:
 
     def _branches(self) -> list[Branch]:
         """Both values of the free pair whose doubt matters most, the likelier last."""
-        flips, costs, free = self._pairs.flips, self._pairs.costs, self._pairs.fixed == FREE
-        pair = int(((np.minimum(flips, 1 - flips) + 1e-9) * (abs(costs) + 0.5) * free).argmax())
+        flips = self._pairs.flips
+        costs = self._pairs.costs
+        free = self._pairs.fixed == FREE
+        doubt = np.minimum(flips, 1 - flips) + 1e-9
+        pair = int((doubt * (abs(costs) + 0.5) * free).argmax())
         if not free[pair] or abs(flips[pair] - 0.5) > 0.49:  # the flips may well be an order
             self._incumbent.offer(self._rounded())
+        if not free[pair]:
+            return [Branch({})]
         likely = round(flips[pair])
-        return [Branch({pair: 1 - likely}), Branch({pair: likely})] if free[pair] else [Branch({})]
+        return [Branch({pair: 1 - likely}), Branch({pair: likely})]
 
     def _tighten(self, patience: _Patience, *, at_root: bool) -> Iterator[Proof | None]:
         """Go on until the bound is enough or stalls, giving each round's exact proof, if one is due."""
-        incumbent, best = self._incumbent, list[float]()
+        incumbent = self._incumbent
+        best = list[float]()
         rounding_share = _ROOT_ROUNDING if at_root else _NODE_ROUNDING
         for round_ in itertools.count():
             self._rounds += 1
             yield from self._in_slices(self._relaxation.tighten(min(1 + self._rounds, _MOST_CENTRES)))
             bound = self._relaxation.bound
             best.append(max([bound, *best[-1:]]))
-            if (
-                bound <= incumbent.cost - incumbent.unit
-                and self._rounding_steps < rounding_share * self.steps
-            ):
+            has_gap = bound <= incumbent.cost - incumbent.unit
+            if has_gap and self._rounding_steps < rounding_share * self.steps:
                 yield from self._in_slices(self._offer_rounded())
             stalled = patience.has_run_out(best, incumbent.cost - incumbent.unit - best[-1])
             due = stalled or bound > incumbent.cost - incumbent.unit or (at_root and round_ % 4 == 3)
@@ -157,6 +170,7 @@ class BranchAndCut:
                 return
 
     def _floor(self, proof: Proof) -> int:
+        """The bound, rounded up to a cost that an order can have."""
         unit = self._incumbent.unit
         return -(-proof.scaled_bound // (proof.scale * unit)) * unit
 

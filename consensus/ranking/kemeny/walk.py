@@ -30,7 +30,7 @@ class Problem(NamedTuple):
     cycle_starts: Ints  # by candidate, the cycles through them: to `second`, to `third`, and back
     second: Ints
     third: Ints
-    prices: Ints
+    duals: Ints
     balance: Balance
 
 
@@ -53,12 +53,21 @@ class Path(NamedTuple):
 def extend(
     problem: Problem, path: Path, depth: int, most: int, allowed: int, top: int, steps: int
 ) -> tuple[int, int, int]:
-    """Go on depth first. Returns why it stopped, at what depth, and the steps taken."""
-    chosen, untried, slack, fruitful = path.chosen, path.untried, path.slack, path.fruitful
+    """Go on depth first. Returns why it stopped, at what depth, and the steps taken.
+
+    It looks for an order that costs at most `most`, for about so many `steps`, and skips prefixes with more
+    slack than `allowed`. With `top`, it finds one order for each set of so many first places. Between calls,
+    `problem` and `path` describe the prefix `path.chosen[:depth]`.
+    """
+    chosen = path.chosen
+    untried = path.untried
+    slack = path.slack
+    fruitful = path.fruitful
     balanced = len(problem.balance.cells) > 0
-    size, taken = len(chosen), 0
+    size = len(chosen)
+    taken = 0
     while taken < steps:
-        taken += 3 * size + len(problem.prices) // size
+        taken += 3 * size + len(problem.duals) // size
         candidate = _next_candidate(problem, path, depth, allowed)
         if candidate == size:
             if depth == 0:
@@ -71,17 +80,19 @@ def extend(
             if balanced:
                 _count_wins(problem.balance, path, depth, -1)
             continue
-        chosen[depth], untried[depth] = candidate, candidate + 1
+        chosen[depth] = candidate
+        untried[depth] = candidate + 1
         slack[depth + 1] = slack[depth] + _place(problem, path, candidate, 1)
         if balanced:
             _count_wins(problem.balance, path, depth, 1)
         depth += 1
         dead = slack[depth] > allowed or _remembered(path, slack[depth])
-        if balanced and not dead:  # prices on wins leave some slack that shows only in the whole order's cost
+        if balanced and not dead:  # duals on wins leave some slack that shows only in the whole order's cost
             dead = _lopsided(problem.balance, path, depth) or (
                 depth == size and _cost(problem.margins, chosen) > most
             )
-        untried[depth], fruitful[depth] = size if dead else 0, depth == size and not dead
+        untried[depth] = size if dead else 0
+        fruitful[depth] = depth == size and not dead
         if fruitful[depth]:
             for later in range(top if top else size, size):
                 untried[later] = size
@@ -104,7 +115,8 @@ def _next_candidate(problem: Problem, path: Path, depth: int, allowed: int) -> i
 
 
 def _gains_by_rising(problem: Problem, path: Path, depth: int, candidate: int) -> bool:
-    row, gain = problem.margins[candidate], 0
+    row = problem.margins[candidate]
+    gain = 0
     for position in range(depth - 1, -1, -1):
         gain += row[path.chosen[position]]
         if gain > 0:
@@ -114,7 +126,8 @@ def _gains_by_rising(problem: Problem, path: Path, depth: int, candidate: int) -
 
 def _gains_by_swap(problem: Problem, path: Path, depth: int, candidate: int) -> bool:
     """With the nearest of the same cell: the one move that leaves every group's wins as they are."""
-    margins, cells = problem.margins, problem.balance.cells
+    margins = problem.margins
+    cells = problem.balance.cells
     for position in range(depth - 1, -1, -1):
         partner = path.chosen[position]
         if cells[partner] == cells[candidate]:
@@ -126,7 +139,9 @@ def _gains_by_swap(problem: Problem, path: Path, depth: int, candidate: int) -> 
 
 
 def _count_wins(balance: Balance, path: Path, depth: int, direction: int) -> None:
-    size, candidate, families = len(path.chosen), path.chosen[depth], len(balance.family_starts) - 1
+    size = len(path.chosen)
+    candidate = path.chosen[depth]
+    families = len(balance.family_starts) - 1
     path.members[size // WORD + 1 + balance.cells[candidate]] += direction * depth
     for family in range(families):
         group = balance.groups[candidate * families + family]
@@ -137,7 +152,9 @@ def _count_wins(balance: Balance, path: Path, depth: int, direction: int) -> Non
 
 def _lopsided(balance: Balance, path: Path, depth: int) -> bool:
     """Whether some group's least possible share is already too far ahead of another's greatest."""
-    pairs, wins, unplaced = balance.pairs, path.group_wins, path.group_unplaced
+    pairs = balance.pairs
+    wins = path.group_wins
+    unplaced = path.group_unplaced
     for family in range(len(balance.family_starts) - 1):
         leader = laggard = balance.family_starts[family]
         laggard_wins = pairs[laggard]
@@ -146,7 +163,8 @@ def _lopsided(balance: Balance, path: Path, depth: int) -> bool:
             if wins[group] * pairs[leader] > wins[leader] * pairs[group]:
                 leader = group
             if most_wins * pairs[laggard] < laggard_wins * pairs[group]:
-                laggard, laggard_wins = group, most_wins
+                laggard = group
+                laggard_wins = most_wins
         if wins[leader] * pairs[laggard] - laggard_wins * pairs[leader] > balance.most_ahead[leader][laggard]:
             return True
     return False
@@ -162,22 +180,25 @@ def _cost(margins: Ints, order: Ints) -> int:
 
 def _place(problem: Problem, path: Path, candidate: int, direction: int) -> int:
     """Append a candidate to the prefix (`direction` 1) and return the added slack, or take that back (−1)."""
-    margins, reduced, against, lead, cycle_starts, seconds, thirds, prices, _ = problem
+    margins, reduced, against, lead, cycle_starts, seconds, thirds, duals, _ = problem
     added: int = against[candidate]
     path.placed[candidate] = direction > 0
     path.members[candidate // WORD] ^= 1 << candidate % WORD
-    own_margins, own_reduced = margins[candidate], reduced[candidate]
+    own_margins = margins[candidate]
+    own_reduced = reduced[candidate]
     for rival in range(len(lead)):
         if not path.placed[rival]:
             lead[rival] += direction * own_margins[rival]
             against[rival] -= direction * max(own_reduced[rival], 0)
     for cycle in range(cycle_starts[candidate], cycle_starts[candidate + 1]):
-        second, third = seconds[cycle], thirds[cycle]
+        second = seconds[cycle]
+        third = thirds[cycle]
         if not (path.placed[second] or path.placed[third]):
-            # The cycle now costs its price unless `second` comes before `third`.
+            # The cycle now costs its dual unless `second` comes before `third`.
             before = reduced[second][third]
-            after = before + direction * prices[cycle]
-            reduced[second][third], reduced[third][second] = after, -after
+            after = before + direction * duals[cycle]
+            reduced[second][third] = after
+            reduced[third][second] = -after
             against[third] += max(after, 0) - max(before, 0)
             against[second] += max(-after, 0) - max(-before, 0)
             added += max(-before, 0) - max(-after, 0)
@@ -192,7 +213,8 @@ def _memo_slot(path: Path) -> int:
 
 
 def _remembered(path: Path, slack: int) -> bool:
-    slot, words = _memo_slot(path), len(path.members)
+    slot = _memo_slot(path)
+    words = len(path.members)
     for word in range(words):
         if path.memo_members[slot * words + word] != path.members[word]:
             return False
@@ -201,7 +223,8 @@ def _remembered(path: Path, slack: int) -> bool:
 
 def _remember(path: Path, slack: int) -> None:
     if not _remembered(path, slack):
-        slot, words = _memo_slot(path), len(path.members)
+        slot = _memo_slot(path)
+        words = len(path.members)
         path.memo_slack[slot] = slack
         for word in range(words):
             path.memo_members[slot * words + word] = path.members[word]

@@ -5,7 +5,7 @@ steps taken would have paid for the import. The plain form sees each array as a 
 matrix as a list of them), whose items are Python numbers. So, to mean the same in both forms, a kernel
 
 - allocates nothing, loops over single items, and indexes a matrix as `matrix[row][column]`;
-- calls only plain functions that keep to the same rules.
+- calls only plain functions that keep to the same rules, and that return an array only inside a tuple.
 
 Arrays of Python integers, which hold weights too large for int64, always take the plain form.
 """
@@ -31,7 +31,8 @@ IMPORT_STEPS = 3_000_000  # what importing numba and loading a first kernel cost
 LOAD_STEPS = 50_000  # what each further kernel costs to load from the cache
 _CALL_STEPS = 100  # what it costs to view the arguments of a plain call
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+# Without its runtime, numba counts no references to arrays, which would take most of a short loop's time.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 _CALLEE_OPTIONS = {"no_cpython_wrapper": True, "forceinline": True}
 
 _callees: dict[tuple[str, ...], Any] = {}

@@ -15,16 +15,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus.apportionment.house import House, Party
-from consensus.apportionment.methods import sainte_lague
+from consensus.apportionment.scaling import Rows, scaled_in_turn
 from consensus.core.deadline import Deadline
 from consensus.core.errors import OutOfTimeError
+from consensus.core.numbers import Floats
 from consensus.core.options import option
-from consensus.request.apportionment import ApportionmentSettings
 
-STANDARD_ROUNDING = sainte_lague(ApportionmentSettings())
-_FITTING_ROUNDS = 30
-_START_DIGITS = 6
+_CLEARLY = 1 + 1e-9
 
 
 class Shortfall(NamedTuple):
@@ -41,19 +38,15 @@ class Table:
     district has its own seats.
     """
 
-    def __init__(self, votes: Sequence[Sequence[int]], sizes: Sequence[int], totals: Sequence[int]) -> None:
+    def __init__(self, votes: Rows, sizes: Sequence[int], totals: Sequence[int]) -> None:
         """Every district must have votes, and every party both votes and seats."""
         self.votes, self._totals = votes, totals
-        factors = _fitted(votes, sizes, totals)
+        self._rough_votes = np.array(votes, float)
+        self.seats, factors = scaled_in_turn(votes, sizes, totals)
         self.divisors = {party: Fraction(1, factor) for party, factor in enumerate(factors)}
-        self.seats: list[list[int]] = []
-        for district, (row, size) in enumerate(zip(votes, sizes, strict=True)):
-            weights = [cell * factor for cell, factor in zip(row, factors, strict=True)]
-            held = House([Party(weight, 0, size, 0) for weight in weights], size, STANDARD_ROUNDING).held
-            self.seats.append(held)
-            self.divisors[~district] = max(
-                Fraction(2 * weight, 2 * seats + 1) for weight, seats in zip(weights, held, strict=True)
-            )
+        for district, (row, held) in enumerate(zip(votes, self.seats, strict=True)):
+            cells = zip(row, factors, held, strict=True)
+            self.divisors[~district] = max(Fraction(2 * v * factor, 2 * own + 1) for v, factor, own in cells)
 
     def balance(self, deadline: Deadline) -> Shortfall | None:
         """Give every party its total, or say why that cannot be done."""
@@ -105,22 +98,37 @@ class Table:
         return Fraction(below * (2 * seats + 1), above)
 
     def _shortest_path(self, surplus: list[int], distances: dict[int, Fraction]) -> list[int] | None:
-        """Dijkstra's search, which fills in the `distances`. The path is given from its end back."""
-        waiting = [(Fraction(1), party, [party]) for party, extra in enumerate(surplus) if extra > 0]
+        """Dijkstra's search, which fills in the `distances`. The path is given from its end back.
+
+        Floats rule out the arcs that are clearly no short cut, and fractions order the rest.
+        """
+        giving, taking = self._rough_costs()
+        nearest = np.full(len(self.divisors), np.inf)  # by node, so with the districts from the end
+        waiting = [(1.0, Fraction(1), party, [party]) for party, extra in enumerate(surplus) if extra > 0]
         while waiting:
-            distance, node, path = heapq.heappop(waiting)
+            rough, distance, node, path = heapq.heappop(waiting)
             if node in distances:
                 continue
             distances[node] = distance
+            nearest[node] = 0
             if node >= 0 and surplus[node] < 0:
                 return path
-            for to in self._neighbours(node):
-                if to not in distances and (cost := self._cost(node, to)):
-                    heapq.heappush(waiting, (distance * cost, to, [to, *path]))
+            ends = ~np.arange(len(giving)) if node >= 0 else np.arange(len(surplus))
+            reach = rough * (giving[:, node] if node >= 0 else taking[~node])
+            for to in ends[reach < nearest[ends] * _CLEARLY].tolist():
+                if cost := self._cost(node, to):
+                    further = distance * cost
+                    nearest[to] = min(nearest[to], float(further))
+                    heapq.heappush(waiting, (float(further), further, to, [to, *path]))
         return None
 
-    def _neighbours(self, node: int) -> range:
-        return range(-len(self.seats), 0) if node >= 0 else range(len(self._totals))
+    def _rough_costs(self) -> tuple[Floats, Floats]:
+        """`_cost` in floats, by district and party: of giving up a seat, and of taking one."""
+        by_district = [float(self.divisors[~district]) for district in range(len(self.seats))]
+        by_party = [float(self.divisors[party]) for party in range(len(self._totals))]
+        quotients, seats = self._rough_votes / np.outer(by_district, by_party), np.array(self.seats, float)
+        with np.errstate(divide="ignore"):
+            return np.where(seats > 0, quotients / (seats - 0.5), np.inf), (seats + 0.5) / quotients
 
     def _cycle(self, cell: tuple[int, int], cells: Sequence[tuple[int, int]]) -> list[int] | None:
         """A cycle through this cell that costs nothing and changes only the `cells`, from its end back."""
@@ -140,12 +148,3 @@ class Table:
                 self.seats[~to][node] -= 1
             else:
                 self.seats[~node][to] += 1
-
-
-def _fitted(votes: Sequence[Sequence[int]], sizes: Sequence[int], totals: Sequence[int]) -> list[int]:
-    """What each party's votes would be multiplied by if seats could be fractions: a good start."""
-    table, factors = np.array(votes, float), np.ones(len(totals))
-    for _ in range(_FITTING_ROUNDS):
-        factors = np.array(totals, float) / (np.array(sizes, float) / (table @ factors) @ table)
-        factors = np.maximum(factors / factors.max(), 10.0**-_START_DIGITS)
-    return [round(factor * 10**_START_DIGITS) for factor in factors.tolist()]

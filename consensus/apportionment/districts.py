@@ -4,9 +4,10 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from consensus.apportionment.biproportional import STANDARD_ROUNDING, Shortfall, Table
+from consensus.apportionment.biproportional import Shortfall, Table
 from consensus.apportionment.divisors import short_divisors
 from consensus.apportionment.methods import Method
+from consensus.apportionment.scaling import STANDARD_ROUNDING
 from consensus.core.deadline import Deadline
 from consensus.core.errors import InfeasibleError
 from consensus.core.notes import counted, listed

@@ -7,11 +7,10 @@ that fits. It is strictly inside its range, so that no quotient ends in ½, unle
 
 import itertools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from fractions import Fraction
-from typing import TypeAlias
 
-Rows: TypeAlias = Sequence[Sequence[int]]
+from consensus.apportionment.scaling import Rows
 
 
 def short_divisors(votes: Rows, seats: Rows, unit: int) -> tuple[list[Fraction], list[Fraction]]:

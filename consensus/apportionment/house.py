@@ -34,16 +34,20 @@ class Tie(NamedTuple):
 
 @dataclass(frozen=True)
 class House:
-    """A party with no votes, or with less than the share `hurdle` of them all, gets no seat."""
+    """A party with no votes, or with less than the share `hurdle` of them all, gets no seat.
+
+    `unlisted` are the votes of any other parties, which are all under the hurdle.
+    """
 
     parties: Sequence[Party]
     seats: int
     method: Method
     hurdle: Fraction = Fraction(0)
+    unlisted: int = 0
 
     @cached_property
     def total(self) -> int:
-        return sum(party.votes for party in self.parties)
+        return self.unlisted + sum(party.votes for party in self.parties)
 
     @cached_property
     def running(self) -> list[int]:

@@ -32,7 +32,8 @@ class Margins:
         house = self._house
         if house.held[number] >= min(house.seats, house.parties[number].most):
             return None
-        drops = sorted({self._dropping(other) for other in house.running if other != number and house.hurdle})
+        rivals = [other for other in house.running if other != number] if house.hurdle else []
+        drops = sorted(set(map(self._dropping, rivals)))
         for start, stop in itertools.pairwise([0, *drops, self._plenty]):
             is_as_counted = start == 0 and number in self._running
             wins = partial(self._overtakes if is_as_counted else self._wins_recount, number)
@@ -46,10 +47,15 @@ class Margins:
         return (house.parties[number].votes / house.hurdle - house.total) // self._unit + 1
 
     def _wins_recount(self, number: int, extra: int) -> bool:
-        parties = list(self._house.parties)
-        parties[number] = parties[number]._replace(votes=parties[number].votes + extra * self._unit)
+        house, party = self._house, self._house.parties[number]
+        rivals = [house.parties[other] for other in house.running if other != number]
+        again = dataclasses.replace(
+            house,
+            parties=[party._replace(votes=party.votes + extra * self._unit), *rivals],
+            unlisted=house.total - party.votes - sum(rival.votes for rival in rivals),
+        )
         try:
-            return dataclasses.replace(self._house, parties=parties).held[number] > self._house.held[number]
+            return again.held[0] > house.held[number]
         except InfeasibleError:
             return False
 

@@ -1,4 +1,7 @@
-"""Fair-Kemeny: Kemeny's branch and cut with parity rows, and annealing for its orders."""
+"""Fair-Kemeny: Kemeny's branch and cut with parity rows, and annealing for its orders.
+
+The problem is that of MANI-Rank, after Cachel, Rundensteiner and Harrison (2022).
+"""
 
 import itertools
 import math
@@ -37,13 +40,14 @@ class _FairTree(BranchAndCut):
 
     def __init__(self, incumbent: Incumbent, annealer: Annealer, parity: Parity) -> None:
         super().__init__(incumbent, annealer)
-        self._annealer, self._rows = annealer, ParityRows(parity, self._pairs, self._start)
+        self._annealer = annealer
+        self._rows = ParityRows(parity, self._pairs, self._start)
         self._relaxation.families.append(self._rows)
         self._whole = self._rows.region
 
     def _certificate(self, proof: Proof) -> Certificate:
-        prices = self._rows.by_candidate(to_integers(self._rows.prices * proof.price_scale, proof.dtype))
-        return super()._certificate(proof)._replace(win_prices=prices[np.argsort(self._start)])
+        duals = self._rows.by_candidate(to_integers(self._rows.duals * proof.dual_scale, proof.dtype))
+        return super()._certificate(proof)._replace(win_duals=duals[np.argsort(self._start)])
 
     def _enter(self, region: Any) -> None:
         self._rows.enter(region or self._whole)
@@ -54,10 +58,11 @@ class _FairTree(BranchAndCut):
 
     def _near(self, order: Ints) -> Iterator[Ints | None]:
         yield order
-        prices = self._rows.prices * self._pairs.typical / self._annealer.typical
+        duals = self._rows.duals * self._pairs.typical / self._annealer.typical
         best = None
-        for found in self._annealer.run(order, _ROUNDING_SWEEPS, POLISH, prices, self._rows.region.choices):
-            best = best if found is None else found
+        for found in self._annealer.run(order, _ROUNDING_SWEEPS, POLISH, duals, self._rows.region.choices):
+            if found is not None:
+                best = found
             yield None
         yield best
 
@@ -66,7 +71,8 @@ class FairBlock(Block):
     """All the candidates at once, since parity can break any split that the majorities make."""
 
     def __init__(self, margins: Ints, parity: Parity, start: Ints, wanted: int) -> None:
-        self._parity, self._annealer = parity, Annealer(parity, margins, keep_cells=False)
+        self._parity = parity
+        self._annealer = Annealer(parity, margins, keep_cells=False)
         optima = Optima(_FairIncumbent(margins, start, parity), wanted, 0, _balance(parity))
         super().__init__(optima, self._annealer, tiny=len(margins) <= _TINY)
 

@@ -38,10 +38,8 @@ def fair_order(parity: Parity, deadline: Deadline) -> Ints | None:
         return np.arange(len(parity.groups))
     if parity.holds(balanced := _mirrored(parity.cells)):
         return balanced
-    annealer, starts = (
-        Annealer(parity, None, keep_cells=False, cost_weight=0),
-        itertools.cycle([balanced, shifted(parity, deadline)]),
-    )
+    annealer = Annealer(parity, None, keep_cells=False, cost_weight=0)
+    starts = itertools.cycle([balanced, shifted(parity, deadline)])
     small = len(balanced) * len(parity.cells.names) <= _MOST_VARIABLES
     for sweeps in _SWEEPS if small else itertools.cycle(_SWEEPS):
         for order in annealer.run(next(starts), sweeps, FORCE):
@@ -57,10 +55,8 @@ def fair_order(parity: Parity, deadline: Deadline) -> Ints | None:
 def least_limit(protected: Protected, limits: ParityLimits, deadline: Deadline) -> Least | None:
     """The least general limit, given the attributes' own; None if those alone cannot be met."""
     families = [f for f in protected.families if f.attribute not in limits.own and f.can_differ]
-    bound, identity = (
-        max(map(least_window, families), default=Fraction(0)),
-        np.arange(len(protected.cells.labels)),
-    )
+    bound = max(map(least_window, families), default=Fraction(0))
+    identity = np.arange(len(protected.cells.labels))
 
     def within(limit: Fraction, deadline: Deadline) -> Least | None:
         order = fair_order(Parity.of(protected, limits._replace(general=limit), identity), deadline)
@@ -70,7 +66,9 @@ def least_limit(protected: Protected, limits: ParityLimits, deadline: Deadline) 
             else Least(max((f.spread(order) for f in families), default=bound), bound, order)
         )
 
-    best, refuted, target = within(Fraction(1), deadline), None, bound
+    best = within(Fraction(1), deadline)
+    refuted = None
+    target = bound
     while best and best.limit > bound:
         just_under = best.limit - _resolution(families)
         try:
@@ -82,7 +80,8 @@ def least_limit(protected: Protected, limits: ParityLimits, deadline: Deadline) 
         else:
             if better is None and target >= just_under:
                 return best._replace(bound=best.limit)
-        best, refuted = better or best, refuted if better else target
+        best = better or best
+        refuted = refuted if better else target
         # Halve the interval while it is wide; then ask for any improvement at all, which ends in a proof.
         wide = refuted is not None and best.limit - refuted > best.limit / 8
         target = (best.limit + refuted) / 2 if wide and refuted is not None else best.limit
@@ -92,7 +91,8 @@ def least_limit(protected: Protected, limits: ParityLimits, deadline: Deadline) 
 def least_window(family: Family) -> Fraction:
     """The least limit for which the family has any window: a bound on its spread."""
     singles = int((family.sizes[family.bound] == 1).sum())
-    too_low, enough = Fraction(max(0, singles - 1), len(family.labels) - 1), Fraction(1)
+    too_low = Fraction(max(0, singles - 1), len(family.labels) - 1)
+    enough = Fraction(1)
     if Windows(family, too_low):
         return too_low
     while Windows(family, enough - _resolution([family])):
@@ -104,7 +104,8 @@ def least_window(family: Family) -> Fraction:
             if enough - too_low < enough / 1000:
                 return too_low
         else:
-            least, most = windows.least[:, family.bound], windows.most[:, family.bound]
+            least = windows.least[:, family.bound]
+            most = windows.most[:, family.bound]
             pairs = family.pairs[family.bound].tolist()
             narrowest = ((most / pairs).max(axis=1) - windows.lows).argmin()
             lowest = min(map(Fraction, least[narrowest].tolist(), pairs))
@@ -136,8 +137,10 @@ def _by_integer_program(parity: Parity, deadline: Deadline) -> Ints | None:
 
     from consensus.core.solver import satisfy
 
-    problem, sizes = pulp.LpProblem("parity"), parity.cells.sizes.tolist()
-    size, cells = sum(sizes), range(len(sizes))
+    problem = pulp.LpProblem("parity")
+    sizes = parity.cells.sizes.tolist()
+    size = sum(sizes)
+    cells = range(len(sizes))
     holds = [
         [problem.add_variable(f"x{cell}_{place}", 0, 1, "Integer") for place in range(size)] for cell in cells
     ]
@@ -148,7 +151,8 @@ def _by_integer_program(parity: Parity, deadline: Deadline) -> Ints | None:
         problem += pulp.lpSum(holds[cell]) == sizes[cell]
         problem += pulp.lpDot(holds[cell], range(size - 1, -1, -1)) == below[cell]
     for windows in parity.windows:
-        family, pairs = windows.family, windows.family.pairs.tolist()
+        family = windows.family
+        pairs = windows.family.pairs.tolist()
         wins = [
             pulp.lpSum(below[cell] for cell in np.unique(parity.cells.labels[family.labels == group]))
             - math.comb(members, 2)

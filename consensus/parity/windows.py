@@ -21,7 +21,8 @@ from consensus.groups.cells import Family, Protected
 from consensus.request.parity import ParityLimits
 
 _HALF = Fraction(1, 2)
-_MOST_WINDOWS, _MOST_ENTRIES = 4096, 2_000_000  # beyond these, windows are taken on a grid
+_MOST_WINDOWS = 4096
+_MOST_ENTRIES = 2_000_000  # beyond these, windows are taken on a grid
 
 
 class Windows:
@@ -32,7 +33,8 @@ class Windows:
     """
 
     def __init__(self, family: Family, limit: Fraction) -> None:
-        self.family, self.limit = family, limit
+        self.family = family
+        self.limit = limit
         distinct, size_class = np.unique(family.pairs, return_inverse=True)
         lows, step = _lows(family, limit, max(2, min(_MOST_WINDOWS, _MOST_ENTRIES // len(family.pairs))))
         least = -_floors(lows, Fraction(0), -distinct)[:, size_class]
@@ -41,12 +43,16 @@ class Windows:
         least[:, free] = 0
         most[:, free] = outer[:, free] = family.pairs[free]
         # Groups of one candidate cannot share a position, so their wins all differ.
-        singles, total = family.bound & (family.sizes == 1), int(family.pairs.sum()) // 2
+        singles = family.bound & (family.sizes == 1)
+        total = int(family.pairs.sum()) // 2
         apart = math.comb(int(singles.sum()), 2)
         fits = (least + singles * (singles.sum() - 1) <= outer).all(axis=1)
         viable = fits & (least.sum(axis=1) + apart <= total) & (total <= outer.sum(axis=1) - apart)
         self.lows: Floats = np.array([numerator / denominator for numerator, denominator in lows])[viable]
-        self.least, self.most, self.outer, self.step = least[viable], most[viable], outer[viable], float(step)
+        self.least = least[viable]
+        self.most = most[viable]
+        self.outer = outer[viable]
+        self.step = float(step)
 
     def __len__(self) -> int:
         return len(self.lows)
@@ -66,7 +72,8 @@ class Hull(NamedTuple):
 
     def nearest(self, wins: Floats, weights: Floats) -> tuple[Floats, Floats]:
         """The nearest such wins, by weighted squares, and each family's `low` for them."""
-        nearest, lows = np.empty(len(wins)), np.empty(len(self.limits))
+        nearest = np.empty(len(wins))
+        lows = np.empty(len(self.limits))
         _project(self, wins, weights, lows, nearest)
         return nearest, lows
 
@@ -75,7 +82,8 @@ class Parity:
     """All the limits in force, with the groups of all their families numbered in one sequence."""
 
     def __init__(self, windows: Sequence[Windows], cells: Family) -> None:
-        self.windows, self.cells = windows, cells
+        self.windows = windows
+        self.cells = cells
         self.starts = np.cumsum([0, *(len(each.family.sizes) for each in windows)])
         self.spans = [slice(*self.starts[index : index + 2]) for index in range(len(windows))]
         labels = [each.family.labels + start for each, start in zip(windows, self.starts, strict=False)]
@@ -126,7 +134,8 @@ def _lows(family: Family, limit: Fraction, most: int) -> tuple[list[tuple[int, i
     """The values of `low` to try, as ratios, and the distance between them if they are only a grid."""
     bound_pairs = family.pairs[family.bound]
     stray = Fraction(int(family.pairs[~family.bound].sum()), 2 * int(bound_pairs.sum()))
-    first, last = max(Fraction(0), _HALF - stray - limit), min(Fraction(1), _HALF + stray)
+    first = max(Fraction(0), _HALF - stray - limit)
+    last = min(Fraction(1), _HALF + stray)
     ranges = {
         pairs: range(math.ceil(first * pairs), math.floor(last * pairs) + 1)
         for pairs in np.unique(bound_pairs).tolist()
@@ -164,18 +173,24 @@ def _project(hull: Hull, wins: Floats, weights: Floats, lows: Floats, nearest: F
 def _nearest_low(hull: Hull, family: int, wins: Floats, weights: Floats) -> float:
     """By bisection on the pull of the wins that the window leaves out."""
     starts, pairs, bound, limits, firsts, lasts, floors, ceilings = hull
-    first, last = firsts[family], lasts[family]
+    first = firsts[family]
+    last = lasts[family]
     while (last - first) * pairs[starts[family]] > 1e-4 and last - first > 1e-14:
-        low, pull, room_above, room_below = (first + last) / 2, 0.0, np.inf, np.inf
+        low = (first + last) / 2
+        pull = 0.0
+        room_above = np.inf
+        room_below = np.inf
         for group in range(starts[family], starts[family + 1]):
             if not bound[group]:
                 continue
-            least, most = low * pairs[group], (low + limits[family]) * pairs[group]
+            least = low * pairs[group]
+            most = (low + limits[family]) * pairs[group]
             if least > max(wins[group], floors[group]):
                 pull -= weights[group] * pairs[group] * (least - wins[group])
             elif most < min(wins[group], ceilings[group]):
                 pull += weights[group] * pairs[group] * (wins[group] - most)
-            room_above, room_below = min(room_above, most - wins[group]), min(room_below, wins[group] - least)
+            room_above = min(room_above, most - wins[group])
+            room_below = min(room_below, wins[group] - least)
         # Where the wins fit, centre the window on them.
         first, last = (low, last) if pull > 0 or (pull == 0 and room_above < room_below) else (first, low)
     return float(first + last) / 2

@@ -23,7 +23,7 @@ class Certificate(NamedTuple):
     scale: int
     cycles: Ints
     duals: Ints
-    win_prices: Ints = np.zeros(1, np.int64)  # by candidate, on each pair that they are above in
+    win_duals: Ints = np.zeros(1, np.int64)  # by candidate, on each pair that they are above in
 
 
 _NOTHING = np.zeros(0, np.int64)
@@ -48,16 +48,16 @@ class Prefixes:
         size = len(margins)
         balance = balance or _NO_BALANCE
         no_duals = Certificate(0, 1, np.empty((0, 3), np.int64), np.empty(0, np.int64))
-        self._scaled_bound, self._scale, cycles, duals, win_prices = certificate or no_duals
+        self._scaled_bound, self._scale, cycles, duals, win_duals = certificate or no_duals
         dtype = exact_type(
             int(abs(margins).sum()) * self._scale
             + 8 * int(duals.sum())
-            + 4 * size * sum(abs(win_prices).tolist())
+            + 4 * size * sum(abs(win_duals).tolist())
         )
         first, second, third = cycles.T.astype(np.int64)[_TURNS].transpose(0, 2, 1).reshape(3, -1)
         duals = np.repeat(duals.astype(dtype), 3)
         reduced = margins.astype(dtype) * self._scale
-        reduced += (win_prices - win_prices[:, None]).astype(dtype)
+        reduced += (win_duals - win_duals[:, None]).astype(dtype)
         np.subtract.at(reduced.reshape(-1), first * size + second, duals)
         np.add.at(reduced.reshape(-1), second * size + first, duals)
         by_first = np.argsort(first.astype(np.uint16), kind="stable")

@@ -47,11 +47,11 @@ class Rows(Protocol):
 
 
 class Proof(NamedTuple):
-    """A bound in units of 1/`scale`, from duals that were multiplied by `price_scale` and rounded."""
+    """A bound in units of 1/`scale`, from duals that were multiplied by `dual_scale` and rounded."""
 
     scaled_bound: int
     scale: int
-    price_scale: float
+    dual_scale: float
     dtype: np.dtype[Any]
 
 
@@ -90,12 +90,12 @@ class Relaxation:
     def certify(self) -> Proof:
         scale = max(1, 2**_DUAL_BITS // self.pairs.typical)
         costs = self.pairs.exact_costs()
-        price_scale = float(scale * self.pairs.typical)
-        mass = 2 * price_scale * (1 + sum(family.mass for family in self.families))
+        dual_scale = float(scale * self.pairs.typical)
+        mass = 2 * dual_scale * (1 + sum(family.mass for family in self.families))
         reduced = costs.astype(exact_type(int(abs(costs).sum()) * scale + int(mass))) * scale
-        limits = sum(family.charge(reduced, price_scale) for family in self.families)
+        limits = sum(family.charge(reduced, dual_scale) for family in self.families)
         return Proof(
-            self._start_cost * scale + int(self._gain(reduced, limits)), scale, price_scale, reduced.dtype
+            self._start_cost * scale + int(self._gain(reduced, limits)), scale, dual_scale, reduced.dtype
         )
 
     def snapshot(self) -> Snapshot:

@@ -101,7 +101,7 @@ class BranchAndCut:
         """Confine the relaxation to a branch's region."""
 
     def _certificate(self, proof: Proof) -> Certificate:
-        cycles, duals = self._triangles.cycles(proof.price_scale, proof.dtype)
+        cycles, duals = self._triangles.cycles(proof.dual_scale, proof.dtype)
         return Certificate(proof.scaled_bound, proof.scale, self._start[cycles], duals)
 
     def _branch(self) -> Iterator[None]:

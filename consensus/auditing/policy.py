@@ -25,6 +25,7 @@ FEWEST_ERRORS = (1.0, -1.0)  # as a utility, this is greatest where the wrong de
 
 _SCALE = 1e6  # of the objective, which lifts the next figure above the solver's tolerance
 _RELUCTANCE = 1e-9  # of equally good policies, this picks one that selects the fewest
+_AT_A_TIME = 64  # corners of one stretch of a hull
 _NEVER = 1e-10  # a smaller chance is the solver's rounding
 
 
@@ -63,23 +64,53 @@ class Corners(NamedTuple):
 
     @classmethod
     def of(cls, spread: Spread) -> "Corners":
-        """The last corner selects everyone. Selecting no one is left out."""
-        tp = np.append(0, np.cumsum(spread.positives[::-1]))
-        fp = np.append(0, np.cumsum((spread.people - spread.positives)[::-1]))
-        corners = _upper_hull(tp + fp, tp)[1:]
-        return cls(spread.scores[-corners], tp[corners], fp[corners])
+        """The last corner selects everyone. Selecting no one is left out.
+
+        The hull's slopes are the isotonic regression of the outcomes on the scores.
+        """
+        from scipy.optimize import isotonic_regression
+
+        starts = isotonic_regression(spread.positives / spread.people, weights=spread.people).blocks[:-1]
+        sides = spread.positives, spread.people - spread.positives
+        tp, fp = (np.cumsum(np.add.reduceat(side, starts)[::-1]) for side in sides)
+        return cls(spread.scores[starts[::-1]], tp, fp)
+
+    def only(self, positions: Ints) -> "Corners":
+        return Corners(*(column[positions] for column in self))
 
 
 def best_mixtures(
     spreads: Mapping[str, Spread], equalise: Equalise, utility: tuple[float, float] | None = None
 ) -> dict[str, Mixture]:
-    """By group. One that has no positives has no TPR, and is left out of that equality; so for the FPR."""
+    """By group. One that has no positives has no TPR, and is left out of that equality; so for the FPR.
+
+    Where the outcomes are chances, every score may be a corner. So the program starts from a few, and zooms
+    in on those that it uses. A hull is concave, so a corner that beats its own neighbours beats all.
+    """
+    hulls = {group: Corners.of(spread) for group, spread in spreads.items()}
+    tried = {group: _spaced(0, len(hull.thresholds) - 1) for group, hull in hulls.items()}
+    while True:
+        held = {group: hull.only(tried[group]) for group, hull in hulls.items()}
+        chances = _solved(held, equalise, utility or FEWEST_ERRORS)
+        used = {group: np.flatnonzero(own > _NEVER)[::-1] for group, own in chances.items()}
+        closer = {group: _zoomed(tried[group], used[group]) for group in hulls}
+        if all(len(closer[group]) == len(tried[group]) for group in hulls):
+            return {
+                group: Mixture(held[group].thresholds[corners], chances[group][corners])
+                for group, corners in used.items()
+            }
+        tried = closer
+
+
+def _solved(
+    hulls: Mapping[str, Corners], equalise: Equalise, utility: tuple[float, float]
+) -> dict[str, Floats]:
+    """The best chance for each corner."""
     import pulp
 
     from consensus.core.solver import optimise
 
-    gain, loss = utility or FEWEST_ERRORS
-    hulls = {group: Corners.of(spread) for group, spread in spreads.items()}
+    gain, loss = utility
     scale = _SCALE / sum(hull.tp[-1] * gain - hull.fp[-1] * loss for hull in hulls.values())
     problem = pulp.LpProblem(sense=pulp.LpMaximize)
     common = {rate: problem.add_variable(rate) for rate in EQUALISED[equalise]}
@@ -99,33 +130,21 @@ def best_mixtures(
     solution = optimise(problem, Deadline(None))
     assert solution is not None  # selecting no one meets every parity
 
-    mixtures = {}
+    chances = {}
     for group, shares in variables.items():
-        chances = np.array([solution.values[share.name] for share in shares])
-        used = np.flatnonzero(chances > _NEVER)[::-1]
-        mixtures[group] = Mixture(hulls[group].thresholds[used], chances[used] / max(1, chances[used].sum()))
-    return mixtures
+        own = np.maximum(0, [solution.values[share.name] for share in shares])
+        chances[group] = own / max(1, own.sum())
+    return chances
 
 
-def _upper_hull(across: Floats, up: Floats) -> Ints:
-    """The positions of the corners, among points that go from left to right.
+def _spaced(first: int, last: int) -> Ints:
+    """Some positions from the first to the last, with the two that are next to those."""
+    evenly = np.rint(np.linspace(first, last, _AT_A_TIME)).astype(np.int64)
+    return np.unique(np.clip([*evenly, first + 1, last - 1], first, last))
 
-    Each pass drops every point that is not above its neighbours' chord, which on real scores is about half.
-    Once a pass drops few, Andrew's monotone chain finishes in one more.
-    """
 
-    def sags(left: Ints | int, middle: Ints | int, right: Ints | int) -> Ints:
-        run, rise = across[right] - across[left], up[right] - up[left]
-        return np.asarray((up[middle] - up[left]) * run <= (across[middle] - across[left]) * rise)
-
-    points, dropped = np.arange(len(across)), len(across)
-    while 8 * dropped > len(points):
-        sagging = sags(points[:-2], points[1:-1], points[2:])
-        dropped = int(np.count_nonzero(sagging))
-        points = points[np.concatenate([[True], ~sagging, [True]])]
-    hull: list[int] = []
-    for point in points.tolist():
-        while len(hull) > 1 and sags(hull[-2], hull[-1], point):
-            hull.pop()
-        hull.append(point)
-    return np.array(hull)
+def _zoomed(tried: Ints, used: Ints) -> Ints:
+    """With more corners on each side of those that are `used`, which are positions among the `tried`."""
+    stretches = (each for position in used.tolist() for each in (position - 1, position))
+    more = [_spaced(*tried[each : each + 2]) for each in stretches if 0 <= each < len(tried) - 1]
+    return np.unique(np.concatenate([tried, *more]))

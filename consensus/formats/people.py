@@ -8,7 +8,7 @@ import numpy as np
 from consensus.core.errors import InputError
 from consensus.core.names import folded
 from consensus.core.numbers import Flags, Floats, index_type
-from consensus.core.partition import Coded, numbered
+from consensus.core.partition import Coded
 from consensus.formats.columns import Columns
 from consensus.formats.privacy import NO_NAME, quoted
 from consensus.formats.table.marks import mark
@@ -33,11 +33,16 @@ class Column(NamedTuple):
         return quoted(text) if text else "an empty cell"
 
     def grouped(self, blank: Collection[str] = ()) -> Coded:
-        """Values that differ only in case or spacing are one value. The folded texts `blank` are empty."""
+        """The values, sorted, with one spelling for those that differ only in case or spacing.
+
+        The folded texts `blank` count as empty.
+        """
         texts, codes = self.table.texts(self.name)
         spelling = dict.fromkeys(blank, "")
-        values, labels = numbered([spelling.setdefault(folded(text), text) for text in texts])
-        return Coded(values, labels.astype(index_type(len(values)))[codes])
+        spelt = [spelling.setdefault(folded(text), text) for text in texts]
+        number_of = {value: number for number, value in enumerate(sorted(set(spelt)))}
+        labels = np.array([number_of[value] for value in spelt], index_type(len(number_of)))
+        return Coded(list(number_of), labels[codes])
 
     def numbers(self) -> Floats:
         """With 45% as 0.45."""

@@ -82,6 +82,19 @@ def test_of_equally_good_policies_the_one_that_selects_fewest_is_given():
     assert cs.audit(table, equalise="none", **ROLES).policy.groups["A"].thresholds == (3,)
 
 
+@pytest.mark.parametrize("equalise", list(EQUALISED))
+def test_zooming_in_finds_the_best_of_many_corners(equalise, monkeypatch):
+    rng = np.random.default_rng(0)
+    groups = rng.integers(0, 3, 1500)
+    chances = rng.beta(1 + groups, 2)
+
+    def error(at_a_time):
+        monkeypatch.setattr("consensus.auditing.policy._AT_A_TIME", at_a_time)
+        return cs.audit(score=chances, outcome=chances, protect={"g": groups}, equalise=equalise).policy.error
+
+    assert error(4) == pytest.approx(error(1500), abs=1e-9)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_corners_are_those_of_the_hull(seed):
     rng = np.random.default_rng(seed)

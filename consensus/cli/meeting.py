@@ -7,7 +7,8 @@ from consensus.cli.output import VIOLATION, running
 from consensus.cli.publishing import publishing
 from consensus.core.errors import InputError
 from consensus.run.agenda import read_agenda
-from consensus.run.meetings import counted_meeting, starter
+from consensus.run.meetings import counted_meeting
+from consensus.run.starter import starter
 
 
 @click.command()

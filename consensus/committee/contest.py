@@ -47,7 +47,7 @@ class Count(NamedTuple):
     order_elected: Sequence[int] | None = None
     seating: Seating | None = None
     notes: tuple[Note, ...] = ()
-    draws: Sequence[Draw] | None = None
+    draws: Sequence[Draw] = ()
 
     @property
     def stopped_early(self) -> bool:

@@ -21,7 +21,8 @@ class Lots:
     every_tie: Callable[[], Tied]
 
     def __call__(self) -> list[Lot]:
-        draws = self._for_seats() if self.count.draws is None else self.count.draws
+        # Under quotas, a count in stages may draw no lot, and yet be tied through the count without them.
+        draws = self.count.draws or self._for_seats()
         return [draw.named(self.profile.candidates) for draw in draws]
 
     def _for_seats(self) -> Sequence[Draw]:

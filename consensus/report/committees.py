@@ -32,8 +32,9 @@ def _sections(result: Committee, width: int) -> list[Section]:
         for place, name in enumerate(winners, 1)
     ]
     rows += [["-", "(vacant)", ""] for _ in range(result.vacant)]
+    elected = "Elected" if winners else "No one is elected"
     outcome = [
-        [f"Elected to {counted(result.seats, 'seat')} by {_rule(result)}:"],
+        [f"{elected} to {counted(result.seats, 'seat')} by {_rule(result)}:"],
         table(rows, "><<", ["", "Candidate", work.heading]),
         sentences([*_changes(result), *_caveats(result)], width),
     ]

@@ -23,7 +23,7 @@ def lot_sentences(result: Committee) -> list[str]:
         texts = [f"{_who(lots[0])} were tied, and the tie-break elected {chosen}."]
     else:
         texts = [
-            f"At stage {lot.stage:,}, {_who(lot)} were tied, and the tie-break {_outcome(lot)}."
+            f"Stage {lot.stage:,}: {_who(lot)} were tied, and the tie-break {_outcome(lot)}."
             for lot in lots[-_MOST_TOLD:]
         ]
         if len(lots) > _MOST_TOLD:

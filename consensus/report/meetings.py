@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from consensus.core.notes import counted, figure
-from consensus.core.options import option
+from consensus.core.options import as_flags, option
 from consensus.report.kinds import sections, view_of
 from consensus.report.layout import (
     BULLET,
@@ -73,7 +73,8 @@ def _caution(contest: Contest) -> str:
 
 
 def _contest_sections(contest: Contest, number: int, width: int) -> list[Section]:
-    outcome, *details = sections([contest.result], width)
+    with as_flags(False):  # a meeting's options are the keys of its file
+        outcome, *details = sections([contest.result], width)
     if width == UNWRAPPED:
         heading = Part(harmless(contest.question), [[""]])
         details.insert(0, Section("Method", [view_of(contest.result).method(contest.result)]))

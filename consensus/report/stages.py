@@ -15,6 +15,7 @@ from consensus.results.stages import Stages, Step
 
 _MOST_DECIMALS = 5
 _MOST_TALLIES = 20_000  # candidates × stages, in a count that is shown whole
+_MOST_ROWS = 200
 _FEW_CANDIDATES = 30
 _FEW_STAGES = 12
 _OUT = "- "
@@ -45,7 +46,7 @@ class _Sheet:
     def __init__(self, stages: Stages) -> None:
         self._stages = stages
         steps = stages.steps
-        self._whole = len(stages.names) * len(steps) <= _MOST_TALLIES
+        self._whole = len(stages.names) <= _MOST_ROWS and len(stages.names) * len(steps) <= _MOST_TALLIES
         self._shown = list(range(len(stages.names)))
         lasts = list(range(len(steps)))
         if not self._whole:

@@ -1,15 +1,12 @@
 """One run for a meeting: every post and motion of a form."""
 
-import json
 import math
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from consensus.core.errors import InfeasibleError, InputError
 from consensus.core.options import as_flags
-from consensus.formats import questions, read
+from consensus.formats import read
 from consensus.formats.source import FilePath
 from consensus.profile import Election
 from consensus.profile.provenance import Turnout
@@ -55,45 +52,6 @@ def counted_meeting(agenda: Agenda) -> Meeting:
     return Meeting(
         title=agenda.title, date=agenda.date, turnout=turnout, quorum=agenda.quorum, contests=tuple(contests)
     )
-
-
-def starter(form: FilePath) -> str:
-    """The text of a meeting file, with a contest for each question of a form."""
-    found = questions(form)
-    if not found:
-        raise InputError("no questions were found", "`consensus info` shows how it is read.", os.fspath(form))
-    contests, has_voters = [], False
-    for question in found:
-        contests += ["", "[[contest]]"]
-        if question.title:
-            contests.append(f"question = {_quoted(question.title)}")
-        profile = _glance(form, question.title)
-        has_voters = has_voters or (profile is not None and profile.provenance.turnout is not None)
-        if profile is not None and is_motion(profile):
-            contests.append('motion = "majority"       # or a share, such as "2/3"')
-        else:
-            contests.append("seats = 1                 # how many to elect")
-    lines = [
-        f"title = {_quoted(Path(form).stem)}",
-        "# date = 2027-03-01",
-        f"file = {_quoted(os.fspath(form))}",
-    ]
-    if has_voters:
-        lines.append('# roll = "members.csv"    # who may vote')
-        lines.append('repeats = "last"          # which of one voter\'s ballots counts')
-    return "\n".join([*lines, "# quorum = 20             # the fewest ballots that can decide", *contests])
-
-
-def _glance(form: FilePath, question: str) -> Election | None:
-    try:
-        return read(form, question=question or None, repeats="all")
-    except InputError:  # the officer hears of it when the meeting is counted
-        return None
-
-
-def _quoted(text: str) -> str:
-    """A TOML string. JSON's escapes are TOML's too."""
-    return json.dumps(text, ensure_ascii=not text.isprintable())
 
 
 def _decided(item: Item, profile: Election) -> Committee | Motion:

@@ -17,7 +17,8 @@ from consensus.profile import Election
 from consensus.profile.reopen import reopening, with_copies
 from consensus.request import Entry, Quota, Request, RuleSettings
 from consensus.request.quota import Requirement
-from consensus.results import Committee, Ranking
+from consensus.results import Committee, Evidence, Ranking
+from consensus.results.evidence import Scores
 from consensus.results.lots import Lot
 from consensus.run.reviews import by_function
 
@@ -59,7 +60,7 @@ def with_vacancies(
         if request.rule.gives == "ranking"
         else request.rule,
         constraints=dataclasses.replace(
-            asked, quotas=tuple(_widened(quota, seats - 1) for quota in asked.quotas)
+            asked, quotas=tuple(_widened(quota, copies) for quota in asked.quotas)
         ),
     )
     crowded = with_copies(election, original, seats - 1)
@@ -97,7 +98,15 @@ def with_vacancies(
         ties=ties,
         lots_drawn=result.lots_drawn if result.stages else functools.partial(_lots, result, name, vacancies),
         quotas=report,
+        evidence=_of_the_original(result.evidence, election.candidates),
     )
+
+
+def _of_the_original(evidence: Evidence | None, names: Names) -> Evidence | None:
+    """Points are shown once for re-open nominations. Other evidence says what each copy won."""
+    if isinstance(evidence, Scores):
+        return Scores({name: evidence.scores[name] for name in names})
+    return evidence
 
 
 def _of_people(ties: Tied, copies: Sequence[int], all_tied: bool) -> Tied:
@@ -115,12 +124,13 @@ def _lots(result: Committee, name: str, copies: set[str]) -> list[Lot]:
     return list(dict.fromkeys(lots))
 
 
-def _widened(quota: Quota | Requirement, more: int) -> Quota | Requirement:
+def _widened(quota: Quota | Requirement, copies: Sequence[int]) -> Quota | Requirement:
+    """Each copy counts as the original does."""
     if isinstance(quota, Quota):
         return quota
-    return Requirement(
-        quota.name, [row._replace(weights=np.pad(row.weights, (0, more))) for row in quota.given]
-    )
+    original, more = copies[0], len(copies) - 1
+    rows = [row._replace(weights=np.r_[row.weights, row.weights[[original] * more]]) for row in quota.given]
+    return Requirement(quota.name, rows)
 
 
 def _ranking_copies(rule: Entry, election: Election, copies: Sequence[int]) -> Entry:

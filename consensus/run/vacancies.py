@@ -1,7 +1,7 @@
 """A casual vacancy: count again without a member who has left, and unseat no one else."""
 
 import dataclasses
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -14,8 +14,10 @@ from consensus.request import Request, RuleSettings
 from consensus.request.quota import Requirement, Row
 from consensus.results import Committee
 from consensus.results.committee import CasualVacancy
+from consensus.run.reopening import reopener
 
 _STAYING = "the other members keep their seats"
+_NO_ONE_LEFT = ("no candidate is left to take the seat", "It needs a new election.")
 
 
 def refilled(
@@ -37,9 +39,10 @@ def refilled(
             raise InputError(f"{leaver} has no seat to vacate", f"The members are {members}.")
         staying = [name for name in result.committee if name != leaver]
         gone = dict.fromkeys([*vacate[:turn], *(name for name in withdraw if name not in vacate)])
-        _require_a_successor(election, gone.keys(), original)
+        if len(gone) == len(election.candidates):
+            raise InputError(*_NO_ONE_LEFT)
         remaining = election.without(gone)
-        result = count(remaining, _keeping(request, remaining, staying, original.seats))
+        result = count(remaining, _keeping(request, remaining, staying, original))
     replacements = tuple(name for name in result.committee if name not in original.committee)
     asked = {"quotas": [str(quota) for quota in request.constraints.quotas], "vacate": list(vacate)}
     return dataclasses.replace(
@@ -49,20 +52,23 @@ def refilled(
     )
 
 
-def _require_a_successor(election: Profile, gone: Collection[str], original: Committee) -> None:
-    if len(election.candidates) - len(gone) < original.seats - original.vacant:
-        raise InputError("no candidate is left to take the seat", "It needs a new election.")
-
-
 def _keeping(
-    request: Request[RuleSettings], election: Profile, staying: Sequence[str], seats: int
+    request: Request[RuleSettings], election: Profile, staying: Sequence[str], original: Committee
 ) -> Request[RuleSettings]:
     """As under any quota, a plain count that keeps them all stands, and otherwise they are guarded."""
+    reopen = reopener(election, request.constraints.reopen)
+    people = len(election.candidates) if reopen is None else len(election.candidates) - 1
+    if people <= len(staying):
+        raise InputError(*_NO_ONE_LEFT)
+    rows = [_at_least(len(staying), staying, election)]
+    if reopen is not None:  # the seats that the voters left vacant are not this recount's to fill
+        rows.append(_at_least(original.vacant, [reopen], election))
+    quotas = (*request.constraints.quotas, Requirement(_STAYING, rows))
+    constraints = dataclasses.replace(request.constraints, seats=original.seats, quotas=quotas)
+    return dataclasses.replace(request, constraints=constraints)
+
+
+def _at_least(seats: int, names: Sequence[str], election: Profile) -> Row:
     members = np.zeros(len(election.candidates), np.int64)
-    members[election.roster.numbers(staying)] = 1
-    quotas = request.constraints.quotas
-    if staying:
-        quotas += (Requirement(_STAYING, [Row(None, members, len(staying), None)]),)
-    return dataclasses.replace(
-        request, constraints=dataclasses.replace(request.constraints, seats=seats, quotas=quotas)
-    )
+    members[election.roster.numbers(names)] = 1
+    return Row(None, members, seats, None)

@@ -161,3 +161,26 @@ def test_a_motion_by_itself(agm):
     words = "elect agm.csv --question 'Motion 1' --repeats last --motion 99%"
     assert as_json(words)["carried"] is False
     assert run(f"{words} -k 2").exit_code == 2
+
+
+def test_a_starter_file_for_ballots_that_are_no_form(agm):
+    (agm / "start.toml").write_text(run("meeting elections/club.blt").output, "utf-8")
+    assert as_json("meeting start.toml")["contests"][0]["committee"] == ["Ash", "Cedar", "Fir"]
+
+
+def test_a_starter_file_passes_on_what_the_form_leaves_open(agm):
+    (agm / "ticks.csv").write_text("Timestamp,Whom do you support?\n1/1/2027,Ash;Elm\n1/1/2027,Fir")
+    text = run("meeting ticks.csv").output
+    assert "ballots='approval'" in text
+    (agm / "start.toml").write_text(f"{text}ballots='approval'", "utf-8")
+    assert as_json("meeting start.toml")["contests"][0]["rule"] == "pav"
+
+
+def test_a_tie_is_flagged_with_the_key_that_settles_it(agm):
+    (agm / "tie.csv").write_text("Email,Chair\na@example.org,Ash\nb@example.org,Elm")
+    (agm / "tie.toml").write_text('file = "tie.csv"\n[[contest]]\nquestion = "Chair"\n')
+    text = run("meeting tie.toml").output
+    assert "decided by the tie-break" in text
+    assert "tie_break='Ash,Elm'" in text
+    edit(agm / "tie.toml", "[[contest]]", "[[contest]]\ntie_break='Elm,Ash'")
+    assert cs.meeting("tie.toml")["Chair"].committee == ("Elm",)

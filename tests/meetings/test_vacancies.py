@@ -1,7 +1,7 @@
 """A casual vacancy unseats no one."""
 
 import pytest
-from hypothesis import assume, given, strategies as st
+from hypothesis import assume, given, settings, strategies as st
 
 import consensus as cs
 from consensus import report
@@ -65,3 +65,17 @@ def test_someone_no_longer_willing_still_stood_in_the_original_count():
 def test_a_vacancy_that_cannot_be_filled_is_bad_input(options, message):
     result = run(f"elect elections/club.blt {options}")
     assert (result.exit_code, message in result.output) == (2, True)
+
+
+@pytest.mark.parametrize("rule", ["stv", "meek", "droop-stv", "ers97-stv", "senate-stv", "schulze"])
+@settings(max_examples=50)
+@given(elections.with_seats(elections.ranked(sizes=(3, 6))), st.data())
+def test_seats_that_the_voters_left_vacant_stay_so(rule, case, data):
+    election, seats = case
+    first = cs.elect(election.profile, rule, seats=seats, reopen="0")
+    assume(0 < len(first.committee) < election.size - 1)
+    leaver = data.draw(st.sampled_from(first.committee))
+    result = cs.elect(election.profile, rule, seats=seats, reopen="0", vacate=leaver)
+    assert set(first.committee) - {leaver} <= set(result.committee)
+    assert result.vacant + len(result.replacements) == first.vacant + 1
+    assert result.vacant >= first.vacant

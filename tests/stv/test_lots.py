@@ -21,7 +21,7 @@ def test_an_exclusion_by_lot_is_listed(order, winner, loser):
 
 def test_the_text_names_the_tied_and_what_to_type():
     text = report.as_text(cs.elect(LEVEL, seats=1), 500)
-    assert "At stage 2, Birch and Cedar were tied, and the tie-break excluded Cedar." in text
+    assert "Stage 2: Birch and Cedar were tied, and the tie-break excluded Cedar." in text
     assert "tie_break='Birch,Cedar'" in text
 
 

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
+from consensus.committee.stv.batches import go_in_any_order, largest_batch
 from consensus.committee.stv.field import Field
 from consensus.committee.stv.papers import Papers
 from consensus.committee.stv.standings import Standings
@@ -164,9 +165,10 @@ class Counting:
     def _put_out_batch(self) -> bool:
         """Put out the batch, if the statute has batches and there is one. The quotas' guards stay."""
         field, tallies = self._field, self._papers.tallies
-        size, highest = self._batch()
-        if not size:
+        batch = largest_batch(self._statute, self._papers, field, self._surpluses)
+        if batch is None:
             return False
+        size, highest = batch
         among = field.continuing & (tallies <= highest)
         if field.seating.quotas is None:  # so only a tie across the batch's edge needs a lot
             sure = among if np.count_nonzero(among) == size else among & (tallies < highest)
@@ -180,16 +182,6 @@ class Counting:
                 self._put_out(loser)
         return bool(self._leaving)
 
-    def _batch(self) -> tuple[int, int]:
-        """How many of the lowest cannot overtake the next even together, and the highest tally among them."""
-        papers, rule = self._papers, self._statute.exclusion.batch
-        if rule == "none":
-            return 0, 0
-        tallies = np.sort(papers.tallies[self._field.continuing])
-        unmoved = sum(int(papers.tallies[winner]) - papers.threshold for winner in self._surpluses)
-        sizes = _hopeless(tallies, self._field.spare, unmoved, rule)
-        return (int(sizes[-1]), int(tallies[sizes[-1] - 1])) if len(sizes) else (0, 0)
-
     def _unguarded(self) -> Flags:
         """The continuing, without those at the bottom whom the quotas need."""
         seating, among = self._field.seating, self._field.continuing
@@ -201,36 +193,15 @@ class Counting:
         return among
 
     def _lowest(self, among: Flags, *, all_go: bool = False) -> int:
-        level = self._standings.bottom(among)
-        if len(level) > 1 and self._papers.pass_nothing_on(level):
-            # If they must all go, their order changes no one's fate.
-            all_go = all_go or (self._field.seating.quotas is None and len(level) <= self._field.spare)
-            if all_go:
-                return int(level[0])
-        return self._draw(level, "exclusion", harmless=len(level) > 1 and self._all_go_in_any_order(level))
-
-    def _all_go_in_any_order(self, level: Ints) -> bool:
-        """Whether the tied are among some lowest who must all go next, to the same effect in any order."""
-        statute, papers, field = self._statute, self._papers, self._field
-        if statute.ties.by != "lot" or not papers.forget_their_way or statute.last_seats.active_vote:
-            return False
-        if self._surpluses or field.seating.quotas is not None or field.reserve:
-            return False
-        tallies = np.sort(papers.tallies[field.continuing])
-        sizes = _hopeless(tallies, field.spare, 0, "below")
-        sizes = sizes[sizes >= len(level)]
-        if not len(sizes):
-            return False
-        if (
-            field.vacancies == 1
-            and not field.seating.elected
-            and (statute.threshold.share, statute.threshold.rounding) == ("droop", "above")
-        ):
-            # Whoever wins on the way would have won in the end.
-            return True
-        return (
-            statute.threshold.falls == "never" and tallies[-1] + tallies[: sizes[0]].sum() < papers.threshold
-        )
+        """The one to exclude. With `all_go`, the others will follow whatever happens."""
+        field, level = self._field, self._standings.bottom(among)
+        if len(level) == 1:
+            return int(level[0])
+        all_go = all_go or (field.seating.quotas is None and len(level) <= field.spare)
+        if all_go and self._papers.pass_nothing_on(level):  # so their order changes no one's fate
+            return int(level[0])
+        harmless = not self._surpluses and go_in_any_order(self._statute, self._papers, field, len(level))
+        return self._draw(level, "exclusion", harmless=harmless)
 
     # Ties
 
@@ -253,23 +224,10 @@ class Counting:
         places = b"" if untouched else papers.state()
         digest = hashlib.sha256(flags.tobytes() + ranks.tobytes() + places).digest()
         queue = tuple(self._surpluses) if self._statute.surplus.order == "as-elected" else ()
-        return (
-            purpose,
-            frozenset(field.seating.elected),
-            frozenset(self._leaving),
-            queue,
-            papers.threshold,
-            digest,
-        )
+        elected, leaving = frozenset(field.seating.elected), frozenset(self._leaving)
+        return purpose, elected, leaving, queue, papers.threshold, digest
 
     def _flags(self, candidates: list[int]) -> Flags:
         flags = np.zeros(len(self._papers.tallies), np.bool_)
         flags[candidates] = True
         return flags
-
-
-def _hopeless(ascending: Ints, spare: int, unmoved: int, rule: str) -> Ints:
-    """Each number of the lowest, up to `spare`, who with the `unmoved` votes cannot overtake the next."""
-    spare = max(spare, 0)
-    together, above = ascending[:spare].cumsum() + unmoved, ascending[1 : spare + 1]
-    return np.flatnonzero(together < above if rule == "below" else together <= above) + 1

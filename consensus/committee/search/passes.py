@@ -19,7 +19,7 @@ _SLICE = 5_000_000  # steps between returns to Python
 
 
 class Enumeration(ABC):
-    """A walk through all the committees, lawful or not, that skips those that cannot reach a score."""
+    """A walk through the committees that skips only those that are unlawful or cannot reach a score."""
 
     steps: int
     done: bool

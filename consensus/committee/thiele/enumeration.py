@@ -36,6 +36,16 @@ class _Voters(NamedTuple):
     losses: Floats
 
 
+class _Quotas(NamedTuple):
+    """`weights` is by candidate and then by row, and `held`, their sum over the elected, by depth and row."""
+
+    weights: Ints
+    least: Ints
+    most: Ints
+    largest: Ints  # weight in each row
+    held: Ints
+
+
 class _Path(NamedTuple):
     """By depth, which is the number elected. Those who may come next are the first `sizes` of `free`."""
 
@@ -60,6 +70,14 @@ class ByGains(Enumeration):
         served = objective.head_start.copy()
         self._voters = _Voters(objective.weights, falls, served, objective.weights * falls[served])
 
+        quotas = objective.quotas
+        self._quotas = _Quotas(
+            weights=np.ascontiguousarray(quotas.weights),
+            least=quotas.least,
+            most=quotas.most,
+            largest=objective.row_scales,
+            held=np.zeros((seats, len(quotas.rows)), np.int64),
+        )
         self._path = _Path(
             free=np.zeros((seats, size), np.uint32),
             gains=np.zeros((seats, size)),
@@ -83,7 +101,7 @@ class ByGains(Enumeration):
         objective = self._objective
         surely_less = objective.as_float(least) - 2 * objective.seats * objective.error
         found, self._depth, taken = _walk(
-            self._shared, self._voters, self._path, self._depth, surely_less, steps
+            self._shared, self._voters, self._quotas, self._path, self._depth, surely_less, steps
         )
         self.steps += taken
         self.done = self._depth < 0
@@ -112,7 +130,7 @@ def _list_shared(starts: Ints, entries: Ints, shared: _Shared) -> None:
 
 @kernel(steps=lambda *arguments: arguments[-1])
 def _walk(
-    shared: _Shared, voters: _Voters, path: _Path, depth: int, least: float, steps: int
+    shared: _Shared, voters: _Voters, quotas: _Quotas, path: _Path, depth: int, least: float, steps: int
 ) -> tuple[bool, int, int]:
     """Go on depth first from `depth`, for about so many `steps`, to a committee that scores `least`.
 
@@ -131,16 +149,29 @@ def _walk(
             continue
         path.elected[depth] = path.free[depth][turn]
         path.turns[depth] = turn + 1
+        if not _fits(quotas, depth, path.elected[depth], seats - depth - 1):
+            continue
         if depth == seats - 1:
             return True, depth, taken
+        for row in range(len(quotas.least)):
+            quotas.held[depth + 1][row] = quotas.held[depth][row] + quotas.weights[path.elected[depth]][row]
         score = path.scores[depth] + path.gains[depth][turn]
-        taken += _list_followers(shared, voters.losses, path, depth, least - score)
+        taken += _list_followers(shared, voters.losses, quotas, path, depth, least - score)
         if score + _best_gains(path, depth + 1, 0) >= least:
             taken += _serve(shared, voters, path.elected[depth], 1)
             depth += 1
             path.scores[depth] = score
             path.turns[depth] = 0
     return False, depth, taken
+
+
+def _fits(quotas: _Quotas, depth: int, candidate: int, others: int) -> bool:
+    """Whether each quota alone allows those elected by `depth`, the candidate and so many others."""
+    for row in range(len(quotas.least)):
+        held = quotas.held[depth][row] + quotas.weights[candidate][row]
+        if held > quotas.most[row] or held + others * quotas.largest[row] < quotas.least[row]:
+            return False
+    return True
 
 
 def _best_gains(path: _Path, depth: int, first: int) -> float:
@@ -154,7 +185,9 @@ def _best_gains(path: _Path, depth: int, first: int) -> float:
     return total
 
 
-def _list_followers(shared: _Shared, losses: Floats, path: _Path, depth: int, needed: float) -> int:
+def _list_followers(
+    shared: _Shared, losses: Floats, quotas: _Quotas, path: _Path, depth: int, needed: float
+) -> int:
     """List at the next depth those who could help to gain `needed` after the latest. Returns the steps."""
     free = path.free[depth]
     gains = path.gains[depth]
@@ -172,11 +205,13 @@ def _list_followers(shared: _Shared, losses: Floats, path: _Path, depth: int, ne
             at_most += max(new_gains[companion], gain) if companion < listed else gain
         if at_most < needed:
             break
+        if not _fits(quotas, depth + 1, free[position], companions):
+            continue
         start = shared.starts[row + free[position]]
         end = shared.starts[row + free[position] + 1]
         for entry in range(start, end):
             gain -= losses[shared.ballots[entry]]
-        steps += _STEPS_PER_PAIR + end - start
+        steps += _STEPS_PER_PAIR + 2 * len(quotas.least) + end - start
         place = listed
         while place and new_gains[place - 1] < gain:
             new_gains[place] = new_gains[place - 1]

@@ -1,6 +1,6 @@
 """A table whose columns are known by their headings, such as party totals, party lists, a pool or quotas."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -42,6 +42,15 @@ class Headed:
             if found:
                 return found[0]
         return None
+
+    def named(self, typed: Sequence[str]) -> Heading:
+        """The one column that an option names, by its heading or as `#3`."""
+        found = self.table.find(typed)
+        if len(found) != 1:
+            raise InputError(
+                f"'{', '.join(typed)}' is not one column", "Give one heading, or a number such as #3."
+            )
+        return found[0]
 
     def needed(self, name: str, *choices: Words, remedy: str) -> Heading:
         heading = self.find(*choices)

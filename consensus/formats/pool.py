@@ -59,7 +59,7 @@ def _ids(table: Headed, id_column: str | None, in_quotas: list[Heading]) -> tupl
     """From the first column, unless that says who people are, or which group they are in."""
     remedy = f"Give each volunteer one row, or name the column of ids with {option('id_column')}."
     if id_column is not None:
-        return table.distinct(table.table.find([id_column])[0], remedy), []
+        return table.distinct(table.named([id_column]), remedy), []
 
     def is_personal(heading: Heading) -> bool:
         return heading.text in _PERSONAL or any(map(NO_NAME.search, table.texts(heading)))

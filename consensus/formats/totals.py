@@ -4,6 +4,7 @@ import dataclasses
 import math
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 
 from consensus.core.errors import InputError
 from consensus.core.names import Roster, folded, many
@@ -38,12 +39,7 @@ _FOR_A_TABLE = ("candidates", "columns", "sheet", "encoding", "delimiter")
 
 def read_totals(given: Readable | PartyVotes, options: ReadOptions) -> PartyVotes:
     """From a table that has a column of votes, and otherwise from single-choice ballots."""
-    votes = given if isinstance(given, PartyVotes) else _totals(given, options)
-    if votes is None:
-        ballots: Readable = given  # type: ignore[assignment]
-        votes = PartyVotes.from_ballots(read(ballots, **(options | {"candidates": None})))
-    elif unused := [option(key) for key in options if key not in _FOR_A_TABLE]:
-        raise InputError("these are totals, and not ballots", f"Leave out {listed(unused)}.")
+    votes = given if isinstance(given, PartyVotes) else _totals_or_ballots(given, options)
     if (candidates := options.get("candidates")) is None:
         return votes
     with Headed.open(candidates, None, options.get("encoding"), options.get("delimiter")) as table:
@@ -52,35 +48,48 @@ def read_totals(given: Readable | PartyVotes, options: ReadOptions) -> PartyVote
     return dataclasses.replace(votes, lists=lists, provenance=provenance)
 
 
-def _totals(given: Readable, options: ReadOptions) -> PartyVotes | None:
-    if not (isinstance(given, str | os.PathLike) or hasattr(given, "columns")):  # several files of ballots
-        return None
+def _totals_or_ballots(given: Readable, options: ReadOptions) -> PartyVotes:
     columns = options.get("columns", ())
     pairs = (
         columns.items() if isinstance(columns, Mapping) else (t.partition("=")[::2] for t in many(columns))
     )
     named = {folded(role): many(heading) for role, heading in pairs}
-    source = opened(given, options.get("encoding"), options.get("sheet"))
-    with blamed(source.name):
-        try:
+    table = None
+    if isinstance(given, str | os.PathLike) or hasattr(given, "columns"):  # and not several files of ballots
+        source = opened(given, options.get("encoding"), options.get("sheet"))
+        with suppress(InputError):  # it is no table, or else the reader of ballots will say what is wrong
             table = Headed(Sheet.of(source, options.get("delimiter")))
-        except InputError:  # it is no table, or the reader of ballots will say what is wrong
-            return None
-        if not (table.find(*_ROLES["votes"]) or named.keys() & _ROLES):
-            return None
-        roster = Roster(list(_ROLES), "role in a table of totals")
-        found = {roster.names[roster.number(role)]: table.table.find(text)[0] for role, text in named.items()}
-        for role, choices in _ROLES.items():
-            if role not in found and (heading := table.find(*choices)):
-                found[role] = heading
-        others = [heading for heading in table.headings if heading not in found.values()]
-        if "party" not in found and len(others) == 1:
-            found["party"] = others[0]
-        for role in ("party", "votes"):
-            if role not in found:
-                remedy = f"Name it with {option('columns', f'{role}=HEADING')}."
-                raise InputError(f"there is no column '{role}'", remedy, line=table.table.line)
-        return _by_district(table, found) if "district_seats" in found else _by_party(table, found)
+        with blamed(source.name):
+            if table and (table.find(*_ROLES["votes"]) or named.keys() & _ROLES):
+                if unused := [option(key) for key in options if key not in _FOR_A_TABLE]:
+                    raise InputError("these are totals, and not ballots", f"Leave out {listed(unused)}.")
+                found = _columns(table, named)
+                return _by_district(table, found) if "district_seats" in found else _by_party(table, found)
+    try:
+        return PartyVotes.from_ballots(read(given, **(options | {"candidates": None})))
+    except InputError as error:
+        if table is None:
+            raise
+        remedy = f"If these are totals, say {option('columns', 'votes=HEADING')}. If they are ballots, "
+        remedy += f"{error.problem}. {error.remedy}"
+        raise InputError("there is no column 'votes'", remedy, source.name, error.line) from None
+
+
+def _columns(table: Headed, named: Mapping[str, list[str]]) -> dict[str, Heading]:
+    """By role: as the user `named` them, or else by their headings."""
+    roster = Roster(list(_ROLES), "role in a table of totals")
+    found = {roster.names[roster.number(role)]: table.named(text) for role, text in named.items()}
+    for role, choices in _ROLES.items():
+        if role not in found and (heading := table.find(*choices)) and heading not in found.values():
+            found[role] = heading
+    others = [heading for heading in table.headings if heading not in found.values()]
+    if "party" not in found and len(others) == 1:
+        found["party"] = others[0]
+    for role in ["party", "votes", "district"] if "district_seats" in found else ["party", "votes"]:
+        if role not in found:
+            remedy = f"Name it with {option('columns', f'{role}=HEADING')}."
+            raise InputError(f"there is no column '{role}'", remedy, line=table.table.line)
+    return found
 
 
 def _by_party(table: Headed, found: Mapping[str, Heading]) -> PartyVotes:
@@ -118,9 +127,6 @@ def _row_of_totals(names: list[str], counts: list[int]) -> int | None:
 
 
 def _by_district(table: Headed, found: Mapping[str, Heading]) -> PartyVotes:
-    if "district" not in found:
-        remedy = f"Name it with {option('columns', 'district=HEADING')}."
-        raise InputError("there is no column 'district'", remedy, line=table.table.line)
     if bounds := [repr(found[key].shown) for key in ("least", "most") if key in found]:
         raise InputError("votes by district take no bounds on seats", f"Delete {listed(bounds)}.")
     districts, in_district = _numbered(table.filled(found["district"]))

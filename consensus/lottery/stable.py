@@ -46,8 +46,7 @@ class Stable(NamedTuple):
 def stable_lottery(profile: Profile, seats: int, deadline: Deadline) -> Stable:
     report(Progress("Finding a stable lottery"))
     tastes = Tastes(profile, seats)
-    harmonic = np.r_[0, np.cumsum(1 / np.arange(1, tastes.top + 1))]
-    lottery = {tastes.good_committee(tastes.shares[:, None] * harmonic): PARTS}
+    lottery = {_first_guess(tastes): PARTS}
     game: _Game | None = None
     best, up_to = lottery, 0
     with suppress(OutOfTimeError, UnfinishedError):
@@ -64,6 +63,12 @@ def stable_lottery(profile: Profile, seats: int, deadline: Deadline) -> Stable:
     if not up_to:
         raise OutOfTimeError(f"time ran out before any lottery was stable. Raise {option('time_limit')}.")
     return _measured(tastes, best, up_to, deadline)
+
+
+def _first_guess(tastes: Tastes) -> Outcome:
+    """On approvals it is a local optimum of PAV, which is seldom blocked."""
+    harmonic = np.r_[0, np.cumsum(1 / np.arange(1, tastes.top + 1))]
+    return tastes.good_committee(tastes.shares[:, None] * harmonic)
 
 
 def _objections(tastes: Tastes, lottery: dict[Outcome, int], deadline: Deadline) -> Objections:

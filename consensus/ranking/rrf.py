@@ -6,7 +6,8 @@ import math
 import numpy as np
 
 from consensus.core.jit import kernel
-from consensus.core.numbers import Floats, Ints, Number, ratio, rounding_error
+from consensus.core.numbers import Flags, Floats, Ints, Number, ratio, rounding_error
+from consensus.core.rows import stable_order
 from consensus.profile import RankedProfile
 from consensus.profile.ballots import Ballots
 from consensus.profile.stack import Lists, RankedStack, lists_in
@@ -21,21 +22,13 @@ def rrf(profile: RankedProfile, request: Request[RuleSettings]) -> Ranking:
     >>> cs.rrf(RankedProfile.from_orders([["Elm", "Ash"], ["Ash"]])).scores
     {'Ash': Fraction(123, 3782), 'Elm': Fraction(1, 61)}
     """
-    shift = request.settings.offset
-    exact, sums = _ExactSums(profile, shift), np.zeros(len(profile.candidates))
-    worths = 1 / (float(shift) + np.arange(1, len(sums) + 1))
-    _add_worths(profile.ballots, profile.counts.astype(float), worths, sums)
+    fusion = Fusion(profile.ballots, profile.counts, len(profile.candidates), request.settings.offset)
 
-    # Floats give the order, but for runs of near neighbours, which fractions sort.
-    order = np.argsort(sums, kind="stable")
-    apart = np.diff(sums[order]) > sums[order[1:]] * rounding_error(profile.ballots.size)
-    starts, levels = np.flatnonzero(np.r_[True, apart, True]), np.argsort(order)
-    for run in np.flatnonzero(np.diff(starts) > 1).tolist():
-        members = order[starts[run] : starts[run + 1]]
-        values = np.array(list(map(exact.of, members.tolist())), object)
-        levels[members] = starts[run] + np.unique(values, return_inverse=True)[1]
-    scores = Deferred(lambda: {name: exact.of(number) for number, name in enumerate(profile.candidates)})
-    return ranking_by_level(profile, request, levels, scores)
+    def scores() -> dict[str, Number]:
+        names = enumerate(profile.candidates)
+        return {name: ratio(fusion.exact(number), profile.scale) for number, name in names}
+
+    return ranking_by_level(profile, request, fusion.levels(), Deferred(scores))
 
 
 def whole_sums(stack: RankedStack, offset: Number) -> Ints | None:
@@ -49,25 +42,60 @@ def whole_sums(stack: RankedStack, offset: Number) -> Ints | None:
     return sums
 
 
-class _ExactSums:
-    def __init__(self, profile: RankedProfile, offset: Number) -> None:
-        self._profile, self._offset = profile, offset
+class Fusion:
+    """The candidates' sums. Floats give their order, and fractions sort any that are near but unlike."""
 
-    def of(self, candidate: int) -> Number:
-        starts, divisors, counts = self._tallies
+    def __init__(self, ballots: Ballots, counts: Ints, size: int, offset: Number) -> None:
+        self._ballots, self._counts, self._offset = ballots, counts, offset
+        self.sums = np.zeros(size)
+        worths = 1 / (float(offset) + np.arange(1, ballots.longest + 1))
+        _add_worths(ballots, counts.astype(float), worths, self.sums)
+
+    def levels(self, groups: Ints | None = None) -> Ints:
+        """Whole numbers in the exact order of the sums. With `groups`, the lower group is always higher."""
+        size = len(self.sums)
+        order = np.argsort(-self.sums)
+        if groups is not None:
+            order = order[stable_order(groups[order])]
+        falling = self.sums[order]
+        is_near = falling[:-1] - falling[1:] <= falling[:-1] * rounding_error(self._ballots.size)
+        if groups is not None:
+            is_near &= np.diff(groups[order]) == 0
+        starts = np.flatnonzero(np.r_[True, ~is_near, True])
+        levels = np.empty(size, np.int64)
+        levels[order] = np.repeat(size - starts[1:], np.diff(starts))
+        near = np.flatnonzero(is_near)
+        unlike = near[~self._alike(order[near], order[near + 1])] if len(near) else near
+        for run in np.unique(np.searchsorted(starts, unlike, "right") - 1).tolist():
+            members = order[starts[run] : starts[run + 1]]
+            values = np.array(list(map(self.exact, members.tolist())), object)
+            levels[members] += np.unique(values, return_inverse=True)[1]
+        return levels
+
+    def exact(self, candidate: int) -> Number:
+        starts, places, counts = self._tallies
         theirs = slice(starts[candidate], starts[candidate + 1])
-        numerator, denominator = _sum_of_quotients(counts[theirs], divisors[theirs])
-        return ratio(numerator * self._offset.denominator, denominator * self._profile.scale)
+        shift, unit = self._offset.numerator, self._offset.denominator
+        divisors = [shift + (place + 1) * unit for place in places[theirs].tolist()]
+        numerator, denominator = _sum_of_quotients(counts[theirs].tolist(), divisors)
+        return ratio(numerator * unit, denominator)
+
+    def _alike(self, ones: Ints, others: Ints) -> Flags:
+        """Whether each pair has the same weight at every rank."""
+        alike = np.empty(len(ones), np.bool_)
+        _compare_tallies(*self._tallies, ones, others, alike)
+        return alike
 
     @functools.cached_property
-    def _tallies(self) -> tuple[list[int], list[int], list[int]]:
-        """By candidate, the weight that they have at each rank."""
-        profile, ballots, size = self._profile, self._profile.ballots, len(self._profile.candidates)
-        cells, which = np.unique(ballots.entries.astype(np.int64) * size + ballots.tiers, return_inverse=True)
-        counts = np.zeros(len(cells), profile.counts.dtype)
-        np.add.at(counts, which, np.repeat(profile.counts, ballots.lengths))
-        divisors = (cells % size + 1).astype(object) * self._offset.denominator + self._offset.numerator
-        return np.searchsorted(cells, np.arange(size + 1) * size).tolist(), divisors.tolist(), counts.tolist()
+    def _tallies(self) -> tuple[Ints, Ints, Ints]:
+        """Candidate `c` has the weight `counts[i]` at `places[i]`, for `i` from `starts[c]` to the next."""
+        ballots, longest = self._ballots, self._ballots.longest
+        cells = ballots.entries.astype(np.int64) * longest + ballots.tiers
+        order = stable_order(cells)
+        firsts = np.flatnonzero(np.diff(cells[order], prepend=-1))
+        counts = np.add.reduceat(np.repeat(self._counts, ballots.lengths)[order], firsts)
+        candidates, places = np.divmod(cells[order[firsts]], max(1, longest))
+        return np.r_[0, np.cumsum(np.bincount(candidates, minlength=len(self.sums)))], places, counts
 
 
 def _sum_of_quotients(numerators: list[int], denominators: list[int]) -> tuple[int, int]:
@@ -90,3 +118,19 @@ def _add_each(ballots: Lists, counts: Ints, worths: Ints, sums: Ints) -> None:
     """The same for each election of a stack."""
     for election in range(len(counts)):
         _add_worths(lists_in(ballots, election), counts[election], worths, sums[election])
+
+
+@kernel(steps=lambda starts, places, counts, ones, *_: 6 * len(ones))
+def _compare_tallies(
+    starts: Ints, places: Ints, counts: Ints, ones: Ints, others: Ints, alike: Flags
+) -> None:
+    """Set `alike[i]` to whether `ones[i]` and `others[i]` have the same tallies."""
+    for pair in range(len(alike)):
+        one, other = starts[ones[pair]], starts[others[pair]]
+        length = starts[ones[pair] + 1] - one
+        same = length == starts[others[pair] + 1] - other
+        step = 0
+        while same and step < length:
+            same = places[one + step] == places[other + step] and counts[one + step] == counts[other + step]
+            step += 1
+        alike[pair] = same

@@ -11,6 +11,7 @@ from consensus.core.names import Roster
 from consensus.core.notes import Note, counted, figure
 from consensus.core.numbers import Flags, Ints, exact_type, ratio
 from consensus.core.partition import crossed
+from consensus.core.rows import turns_in_rows
 from consensus.groups import Quota
 from consensus.groups.system import gap_notes
 from consensus.profile.scored import CERTAIN
@@ -50,19 +51,31 @@ class Bounds:
         return np.equal.outer(self.labels[candidates], np.arange(len(self.groups))).astype(np.int64)
 
     def held(self, order: Ints) -> Ints:
-        """By length and group."""
-        top, width = order[: self.lengths[-1]], len(self.groups) + 1
-        cells = np.searchsorted(self.lengths, np.arange(1, len(top) + 1)) * width + self.labels[top]
-        added = np.bincount(
-            cells, None if self.chances is None else self.chances[top], len(self.lengths) * width
-        )
-        return added.astype(np.int64).reshape(-1, width)[:, :-1].cumsum(axis=0)
+        """By length and group. Given a row for each of many lists, it is by list first."""
+        top, width = order[..., : self.lengths[-1]], len(self.groups) + 1
+        lists, room = top.size // top.shape[-1], len(self.lengths) * width
+        cells = np.searchsorted(self.lengths, np.arange(1, top.shape[-1] + 1)) * width + self.labels[top]
+        cells = cells + np.arange(0, lists * room, room)[:, None]
+        chances = None if self.chances is None else self.chances[top].ravel()
+        added = np.bincount(cells.ravel(), chances, lists * room).astype(np.int64, copy=False)
+        return added.reshape(*top.shape[:-1], -1, width)[..., :-1].cumsum(axis=-2)
 
     def broken(self, order: Ints) -> Flags:
         """By length and group."""
         held = self.held(order)
         broken: Flags = (held < self.least[:, None]) | (held > self.ceiling[:, None])
         return broken
+
+    def is_broken(self, lists: Ints) -> Flags:
+        """For each row. With more groups than places, only the groups that are on a list are counted."""
+        places = int(self.lengths[-1])
+        if len(self.groups) <= places:
+            return np.asarray(self.broken(lists).reshape(len(lists), -1).any(axis=1))
+        labels = self.labels[lists[:, :places]]
+        tightest = np.minimum.accumulate(self.ceiling[::-1])[::-1]
+        caps = tightest[np.searchsorted(self.lengths, np.arange(1, places + 1))]
+        over = (turns_in_rows(labels) >= caps) & (labels < len(self.groups))
+        return np.asarray(over.any(axis=1) | self.least.any())
 
     def report(self, order: Ints) -> list[GroupPlaces]:
         top, least = int(self.lengths[-1]), ratio(int(self.least[-1]), self.scale)
@@ -102,7 +115,7 @@ class Bounds:
 
 
 def lawful(bounds: Iterable[Bounds], order: Ints) -> bool:
-    return not any(each.broken(order).any() for each in bounds)
+    return not any(each.is_broken(order[None])[0] for each in bounds)
 
 
 def kinds_of(bounds: Iterable[Bounds], order: Ints) -> tuple[Ints, Ints]:

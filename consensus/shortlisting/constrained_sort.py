@@ -1,7 +1,6 @@
 """DetConstSort (Geyik, Ambler and Kenthapadi, KDD 2019)."""
 
 import math
-from fractions import Fraction
 
 import numpy as np
 
@@ -11,18 +10,20 @@ from consensus.core.jit import kernel
 from consensus.core.notes import counted, figure
 from consensus.core.numbers import Ints, exact_type
 from consensus.core.options import option
-from consensus.core.partition import members_of
+from consensus.core.rows import stable_order, turns_in_rows
 from consensus.request.shortlist import ShortlistSettings
 from consensus.shortlisting.pool import Choice, Pool
-from consensus.shortlisting.targets import cell_shares, named_shares
+from consensus.shortlisting.targets import Aims, Shares, named_shares
 
-_NEVER = 2**62
+_LATEST = 2**62
 
 
 def detconstsort(pool: Pool, settings: ShortlistSettings) -> Choice:
     """Every top p holds at least ⌊p·share⌋ of each cell, and is otherwise sorted as far as that allows."""
-    cells, shares = pool.protected.cells, cell_shares(pool, settings.targets)
-    for name, size, share in zip(cells.names, cells.sizes.tolist(), shares, strict=True):
+    cells = pool.protected.cells
+    shares = Aims.of(pool, settings.targets).checked(cells.sizes)
+    fractions = shares.as_fractions()
+    for name, size, share in zip(cells.names, cells.sizes.tolist(), fractions, strict=True):
         if (needed := math.floor(share * pool.k)) > size:
             raise InfeasibleError(
                 f"no shortlist of {pool.k:,} meets the targets: {name} has {counted(size, 'candidate')}, "
@@ -32,31 +33,38 @@ def detconstsort(pool: Pool, settings: ShortlistSettings) -> Choice:
             )
 
     def choose(merit: Merit) -> Ints:
-        queues = [ranks[: pool.k] for ranks in members_of(cells.labels[merit.order])]
-        deadlines = np.full(len(merit.order), _NEVER)
-        for queue, share in zip(queues, shares, strict=True):
-            deadlines[queue] = _deadlines(len(queue), share) if share else _NEVER
-        waiting = np.sort(np.concatenate(queues), kind="stable")
-        ranks = waiting[np.argsort(deadlines[waiting], kind="stable")[: pool.k]]
-        _move_up(ranks, deadlines)
-        return merit.order.take(ranks)
+        return merit.order.take(sorted_rows(cells.labels[merit.order][None], shares, pool.k).ravel())
 
-    return pool.chosen_by(choose)._replace(shares=named_shares(pool, shares))
+    return pool.chosen_by(choose)._replace(shares=named_shares(pool, fractions))
 
 
-def _deadlines(members: int, share: Fraction) -> Ints:
-    """The shortest prefix whose minimum calls for each member: ⌈j/share⌉ for the j-th."""
-    counts = np.arange(1, members + 1).astype(exact_type(members * share.denominator))
-    deadlines: Ints = np.minimum(-(-counts * share.denominator // share.numerator), _NEVER)
-    return deadlines
+def sorted_rows(cells: Ints, shares: Shares, k: int) -> Ints:
+    """Each row has the cells along one order of merit. Gives each list as positions in its row."""
+    turns = turns_in_rows(cells)
+    near = np.flatnonzero((turns < k).any(axis=0))  # no list has more than k of a cell
+    deadlines = _deadlines(cells[:, near], turns[:, near] + 1, shares)
+    ranks = np.ascontiguousarray(stable_order(deadlines)[:, :k])
+    _move_up(ranks, deadlines)
+    return near.take(ranks)
 
 
-@kernel(steps=lambda ranks, _: 8 * len(ranks))
-def _move_up(ranks: Ints, deadlines: Ints) -> None:
+def _deadlines(cells: Ints, counts: Ints, shares: Shares) -> Ints:
+    """The shortest prefix whose minimum calls for each member: ⌈j/share⌉ for the j-th of a cell."""
+    dtype = exact_type(int(counts.max()) * int(shares.denominators.max()))
+    numerators, denominators = (np.take_along_axis(part.astype(dtype), cells, axis=1) for part in shares)
+    deadlines = np.minimum(-(-counts.astype(dtype) * denominators // np.maximum(numerators, 1)), _LATEST)
+    never = max(int(deadlines.max()), cells.shape[1]) + 1
+    return np.where(numerators == 0, never, deadlines).astype(np.int64, order="C")
+
+
+@kernel(steps=lambda ranks, _: 8 * ranks.size)
+def _move_up(lists: Ints, all_deadlines: Ints) -> None:
     """Each newcomer passes those just above who score less and can drop a place before their deadlines."""
-    for arrival in range(len(ranks)):
-        newcomer, place = ranks[arrival], arrival
-        while place and ranks[place - 1] > newcomer and deadlines[ranks[place - 1]] > place:
-            ranks[place] = ranks[place - 1]
-            place -= 1
-        ranks[place] = newcomer
+    for row in range(len(lists)):
+        ranks, deadlines = lists[row], all_deadlines[row]
+        for arrival in range(len(ranks)):
+            newcomer, place = ranks[arrival], arrival
+            while place and ranks[place - 1] > newcomer and deadlines[ranks[place - 1]] > place:
+                ranks[place] = ranks[place - 1]
+                place -= 1
+            ranks[place] = newcomer

@@ -24,6 +24,13 @@ _SLICE = 8192  # prefixes
 
 def fair_star(pool: Pool, settings: ShortlistSettings) -> Choice:
     """The best list that passes all k binomial tests for the one group in `targets`."""
+    bounds, test, share = binomial_bounds(pool, settings)
+    shares = {bounds.groups[0]: share}
+    return best_within(pool, [bounds], by_place=True)._replace(fair_star=test, shares=shares)
+
+
+def binomial_bounds(pool: Pool, settings: ShortlistSettings) -> tuple[Bounds, BinomialTest, float]:
+    """What each prefix needs to pass its test, that test, and the group's target share."""
     given, alpha = settings.named_targets, settings.alpha
     if len(given) != 1:
         raise InputError(
@@ -37,7 +44,7 @@ def fair_star(pool: Pool, settings: ShortlistSettings) -> Choice:
     least, lengths = minimums(pool.k, float(share), adjusted), np.arange(1, pool.k + 1)
     bounds = Bounds(given[0].text, [name], (~members).astype(np.int64), lengths, least)
     test = BinomialTest(name, alpha, adjusted, failing, tuple(least.tolist()))
-    return best_within(pool, [bounds], by_place=True)._replace(fair_star=test, shares={name: float(share)})
+    return bounds, test, float(share)
 
 
 def minimums(places: int, share: float, alpha: float) -> Ints:

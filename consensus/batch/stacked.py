@@ -18,6 +18,7 @@ from consensus.core.numbers import Ints
 from consensus.profile import stack_totals
 from consensus.profile.stack import TIE_MET, TIED, ApprovalStack, Decided, RankedStack, Stack
 from consensus.ranking.copeland import copeland_halves
+from consensus.ranking.kemeny.subsets import kemeny_stacked
 from consensus.ranking.minimax import worst_margins
 from consensus.ranking.rrf import whole_sums
 from consensus.ranking.schulze import schulze_stacked
@@ -69,6 +70,11 @@ def _schulze(task: _Task[RankedStack]) -> Decided | None:
     return task.top_of(schulze_stacked(stack_totals.pair_counts(task.stack), task.settings.strength))
 
 
+def _kemeny(task: _Task[RankedStack]) -> Decided | None:
+    pairs = stack_totals.pair_counts(task.stack)
+    return task.top_of(kemeny_stacked(pairs - pairs.swapaxes(1, 2)))
+
+
 def _one_seat(task: _Task[RankedStack]) -> Decided | None:
     if task.places > 1 or task.settings != RuleSettings():
         return None
@@ -93,6 +99,7 @@ _FROM_ORDERS: dict[str, Callable[[_Task[RankedStack]], Decided | None]] = {
     "copeland": lambda task: task.by_points(copeland_halves(stack_totals.pair_counts(task.stack))),
     "minimax": lambda task: task.by_points(worst_margins(stack_totals.pair_counts(task.stack))),
     "schulze": _schulze,
+    "kemeny": _kemeny,
     **dict.fromkeys(_ONE_AT_A_TIME, _one_seat),
 }
 _FROM_MARKS: dict[str, Callable[[_Task[ApprovalStack]], Decided | None]] = {

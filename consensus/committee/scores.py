@@ -62,10 +62,10 @@ def _highest(contest: Contest[Kind], points: Points) -> Count:
     totals = points.totals.tolist()
     order = sorted(contest.favoured, key=totals.__getitem__, reverse=True)
     score = ratio(sum(map(totals.__getitem__, order[: contest.seats])), points.unit)
-    return Count(_top_sets(contest, order, totals), Proof(score, score), evidence)
+    return Count(top_sets(contest, order, totals), Proof(score, score), evidence)
 
 
-def _top_sets(contest: Contest[Kind], order: list[int], totals: list[int]) -> Tied:
+def top_sets(contest: Contest[Kind], order: list[int], totals: list[int]) -> Tied:
     """`order` is by points, and then by the tie-break."""
     seats = contest.seats
     last = totals[order[seats - 1]]

@@ -1,4 +1,4 @@
-"""The expanding approvals rule of Aziz and Lee."""
+"""The expanding approvals rule, after Aziz and Lee."""
 
 import functools
 import hashlib
@@ -185,6 +185,7 @@ def _read_down(
 
 @kernel(steps=lambda ballots, *_: 2 * ballots.size + len(ballots.entries) // 2)
 def _mark_approvers(ballots: Ballots, unread: Ints, candidate: int, approves: Flags) -> None:
+    """Set `approves` for each ballot that has the candidate before its first `unread` entry."""
     starts, entries, _ = ballots
     for ballot in range(len(approves)):
         found = False

@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 import consensus as cs
+from consensus import study
 from consensus.formats.source import digest
 from consensus.publishing.recipe import Recipe
 from tests import elections
@@ -276,3 +277,11 @@ def test_no_damage_to_the_record_gives_a_traceback(folder, data):
     result = run(f"check {folder}")
     assert result.exit_code in (0, 1, 2)
     assert "\x1b" not in result.output
+
+
+def test_a_recount_that_runs_out_of_time_settles_nothing(tmp_path, quick_pages):
+    out = tmp_path / "out"
+    cs.publish(cs.kemeny(study.generate("impartial", voters=15, candidates=25)), out)
+    change(out, lambda keys: keys["ranking"].reverse())
+    assert as_json(f"check {out} --time-limit 0", code=3)["agrees"] is None
+    assert as_json(f"check {out} --time-limit 100", code=1)["agrees"] is False

@@ -9,7 +9,9 @@ import pytest
 
 import consensus as cs
 from consensus import report
-from tests.report import every_kind, odd_election
+from consensus.profile.provenance import Turnout
+from consensus.results.meeting import Contest
+from tests.report import ODD_NAMES, every_kind, odd_election
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 _OFFLINE = (
@@ -33,9 +35,16 @@ _MEASURE = """<script>onload = () => { document.body.textContent = JSON.stringif
   })) }</script>"""
 
 
+def odd_meeting():
+    votes = odd_election()
+    contests = [Contest(name, cs.elect(votes, "senate-stv", seats=2)) for name in ODD_NAMES[::6]]
+    turnout = Turnout(40, 0, 0, 40)
+    return cs.Meeting(title=votes.title, date=None, turnout=turnout, quorum=None, contests=tuple(contests))
+
+
 @pytest.mark.skipif(CHROMIUM is None, reason="needs Chromium")
 def test_pages_fit_a_phone_and_a_desktop(tmp_path):
-    results = [*every_kind().values(), (cs.rank(odd_election(200), "borda"), [])]
+    results = [*every_kind().values(), (cs.rank(odd_election(200), "borda"), []), (odd_meeting(), [])]
     pages = [html.escape(report.as_html(*each, command="consensus " + "x" * 200)) for each in results]
     frames = [f'<iframe width={width} srcdoc="{page}"></iframe>' for page in pages for width in (375, 1280)]
     (tmp_path / "frames.html").write_text(f'<meta charset="utf-8">{"".join(frames)}{_MEASURE}', "utf-8")

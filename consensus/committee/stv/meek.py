@@ -126,7 +126,8 @@ def _hand_on(
 ) -> tuple[int, int]:
     """Move papers on from the elected and the excluded, while the tree has room to grow.
 
-    Returns how many nodes are done, and how many there are.
+    The first `nodes` of the tree are in use, and `child_for` is scratch space by candidate. A node's parent
+    always comes before it. Returns how many nodes are done, and how many there are.
     """
     node = _ROOT
     while node < nodes and nodes + len(child_for) <= len(tree.top):

@@ -2,6 +2,8 @@
 
 import heapq
 import itertools
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,7 +13,7 @@ from rich.cells import cell_len
 
 from consensus.core.notes import figure
 from consensus.report.charts.canvas import BLUE, INK, MUTED, PALE_GREY, canvas, label
-from consensus.report.layout import Chart
+from consensus.report.layout import Chart, harmless
 from consensus.results.stages import Stages
 
 if TYPE_CHECKING:
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 
 _MOST_MOVES = 12
 _MOST_RECEIVERS = 6
-_CHARACTERS = 50  # that fit across the chart
+_CHARACTERS = 47  # that fit across the chart
 _PALE_ORANGE = "#f2cfb3"
 
 
@@ -43,7 +45,7 @@ def flows_chart(stages: Stages) -> Chart | None:
         return None
     caption = (
         "Each bar is all the votes of one transfer, split by where they went: blue to a winner, grey to "
-        "another candidate, and orange to no one. The tables of the count have every figure."
+        "another candidate, and orange to no one. Long names are shortened, and the tables have every figure."
     )
     if len(stages) > _MOST_MOVES + 1:
         caption += f" Up to {_MOST_MOVES} of the largest transfers are shown."
@@ -79,18 +81,19 @@ def _draw(stages: Stages) -> "Figure":
     moves = _moves(stages)
     winners = {winner for step in stages.steps for winner in step.elected}
     bars = [_shares(stages, move, winners) for move in moves]
+    forms = _short_forms(stages.names)
     titles = [_title(stages, move) for move in moves]
     with canvas(0.15 + 0.8 * len(moves), [*titles, *(s.name for bar in bars for s in bar)]) as (chart, axes):
         for row, (move, title, shares) in enumerate(zip(moves, titles, bars, strict=True)):
             axes.text(0, row - 0.07, title, size=12, in_layout=False)
             axes.text(1, row - 0.07, f"{_votes(move.votes)} votes", size=11, color=MUTED, ha="right")
-            _draw_bar(axes, row, shares)
+            _draw_bar(axes, row, shares, forms)
         axes.set(xlim=(0, 1), ylim=(len(moves) - 0.35, -0.35))
         axes.set_axis_off()
     return chart
 
 
-def _draw_bar(axes: "Axes", row: int, shares: list[_Share]) -> None:
+def _draw_bar(axes: "Axes", row: int, shares: list[_Share], forms: Mapping[str, list[str]]) -> None:
     votes = np.array([share.votes for share in shares])
     widths = votes / votes.sum()
     lefts = widths.cumsum() - widths
@@ -100,15 +103,33 @@ def _draw_bar(axes: "Axes", row: int, shares: list[_Share]) -> None:
     )
     for share, left, width in zip(shares, lefts, widths, strict=True):
         room, amount = int(width * _CHARACTERS), _votes(share.votes)
-        if room >= max(len(amount), min(5, cell_len(share.name))):
-            text = f"{label(share.name, max(room, 5))}\n{amount}"
+        name = next(
+            (form for form in forms.get(share.name, [share.name]) if cell_len(harmless(form)) <= room), ""
+        )
+        if name and len(amount) <= room:
             colour = "white" if share.colour == BLUE else INK
+            text = f"{harmless(name)}\n{amount}"
             axes.text(left + width / 2, row + 0.29, text, size=11, color=colour, ha="center", va="center")
+
+
+def _short_forms(names: Sequence[str]) -> dict[str, list[str]]:
+    """For each name, the ways to write it that could mean no one else, longest first.
+
+    >>> _short_forms(["Ada Lind", "Bo Lind"])
+    {'Ada Lind': ['Ada Lind', 'Ada', 'AL'], 'Bo Lind': ['Bo Lind', 'Bo', 'BL']}
+    """
+    forms = {}
+    for name in names:
+        words = name.split()
+        initials = "".join(word[0] for word in words)
+        forms[name] = [name, words[-1], words[0], initials] if words[1:] else [name]
+    uses = Counter(form for each in forms.values() for form in set(each))
+    return {name: [name, *(form for form in each[1:] if uses[form] == 1)] for name, each in forms.items()}
 
 
 def _title(stages: Stages, move: _Move) -> str:
     step = stages.steps[move.first]
-    who = label(stages.names[step.candidates[0]], 16)
+    who = label(stages.names[step.candidates[0]], 22)
     if len(step.candidates) > 1:
         who = f"{len(step.candidates):,} candidates"
     return f"{who} excluded" if step.excludes else f"Surplus of {who}"

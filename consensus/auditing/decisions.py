@@ -14,6 +14,7 @@ from consensus.profile.decisions import Headcount, so_many_people
 from consensus.request.audit import AuditRequest
 from consensus.results.counts import RATES
 from consensus.results.decisions import TABLE_MEASURES, DecisionAudit, GroupTable, LimitCheck
+from consensus.results.policy import CAUTION
 
 MEASURES = (*TABLE_MEASURES, "generalised_entropy")  # those that a limit may name
 _FEW_PEOPLE = 5
@@ -93,11 +94,7 @@ def _on_methods(
     if cells.unknown and (request.policy or request.penalty is not None):
         yield Note("unknown", "A scan or a policy covers only the people who have every attribute.")
     if request.policy:
-        text = (
-            "Cut-offs that differ by protected group can be unlawful, so take legal advice before using "
-            "them. Any equality holds on these rows, and will hold only roughly for new people."
-        )
-        yield Note("policy", text)
+        yield Note("policy", CAUTION)
 
 
 def _are_perfect(measured: Mapping[str, GroupTable]) -> bool:

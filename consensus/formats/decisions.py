@@ -1,6 +1,6 @@
 """A table of decisions: a row for each person, with their groups, the decision, the outcome and a score."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
@@ -15,7 +15,7 @@ from consensus.core.options import option
 from consensus.core.partition import Coded
 from consensus.formats.columns import Columns
 from consensus.formats.named import look_alikes
-from consensus.formats.people import Column, check_groups
+from consensus.formats.people import Column, check_groups, tells_apart
 from consensus.formats.source import blamed
 from consensus.formats.table import words
 from consensus.profile import Provenance
@@ -109,10 +109,10 @@ def _found(table: Columns | None, roles: Roles) -> tuple[list[Column], dict[str,
 def _read(
     table: Columns | None, protected: list[Column], named: Mapping[str, Column], roles: Roles
 ) -> DecisionTable:
-    yes, blank = set(map(folded, roles.yes)), set(map(folded, roles.blank))
+    yes = set(map(folded, roles.yes))
     weights = _weights(named["weight"]) if "weight" in named else None
     people = protected[0].table.size if weights is None else max(len(weights), float(weights.sum()))
-    attributes = {column.name: column.grouped(blank) for column in protected}
+    attributes = {column.name: column.grouped(roles.blank) for column in protected}
     for column in protected:
         check_groups(column, attributes[column.name].values, people)
 
@@ -129,12 +129,15 @@ def _read(
         periods = _periods(named["by"], people)
 
     rows = Decisions(attributes, selected, outcomes, scores, weights)
-    notes = _doubts(attributes)
+    notes = [*_on_answers(named, yes), *_doubts(attributes)]
     if table is not None:
         own = {role: column.name for role, column in named.items() if column.table is table}
         notes = [*table.notes, *_on_columns(table, own), *notes]
     if weights is not None and not (counts := weights > 0).all():
         rows, periods = rows.only(counts), periods and Coded(periods.values, periods.labels[counts])
+    for name, attribute in rows.attributes.items():
+        if not (attribute.values[0] or attribute.labels.any()):  # the empty value sorts first
+            raise InputError(f"no one has a value for '{name}'", "Fill in the column, or protect another.")
     checksums = (table.sha256,) if table and table.sha256 else ()
     return DecisionTable(rows, periods, Provenance(checksums=checksums, notes=tuple(notes)))
 
@@ -171,6 +174,14 @@ def _periods(column: Column, people: float) -> Coded:
         raise column.error(wrong, "the cell is empty", "Give each row its period.")
     check_groups(column, periods.values, people)
     return periods
+
+
+def _on_answers(named: Mapping[str, Column], yes: set[str]) -> Iterator[Note]:
+    for column in (named[role] for role in ("selected", "outcome") if role in named):
+        if others := column.taken_as_no(yes):
+            shown = [f"'{text}'" if text else "an empty cell" for text in others]
+            which = "every other cell" if tells_apart(others, 0) else listed(shown, most=len(shown))
+            yield Note("taken-as-no", f"In '{column.name}', no is {which}.")
 
 
 def _doubts(attributes: Mapping[str, Coded]) -> list[Note]:

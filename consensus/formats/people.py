@@ -1,5 +1,6 @@
 """Columns about people: their groups, their yes or no, and their chances."""
 
+import unicodedata
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -11,11 +12,14 @@ from consensus.core.numbers import Flags, Floats, index_type
 from consensus.core.partition import Coded
 from consensus.formats.columns import Columns
 from consensus.formats.privacy import NO_NAME, quoted
+from consensus.formats.table import words
 from consensus.formats.table.marks import mark
 
 MOST_VALUES = 1000  # of one attribute
 _FEW_VALUES = 12  # a column with more, and over one for every two people, tells the people apart
 _MOST_SPELLINGS = 100  # of yes and no
+_YES_ABROAD = words.Words("ja|oui|s[iíì]|sim|tak|да|是|wahr|vrai|verdadero|vero|waar")
+_NO_ABROAD = words.Words("nein|nee|ne[ij]|non|não|nie|нет|否|falsch|faux|falso|onwaar")
 
 
 class Column(NamedTuple):
@@ -33,16 +37,21 @@ class Column(NamedTuple):
         return quoted(text) if text else "an empty cell"
 
     def grouped(self, blank: Collection[str] = ()) -> Coded:
-        """The values, sorted, with one spelling for those that differ only in case or spacing.
-
-        The folded texts `blank` count as empty.
-        """
+        """The values, sorted, each in its commonest spelling. The texts `blank` count as empty."""
         texts, codes = self.table.texts(self.name)
-        spelling = dict.fromkeys(blank, "")
-        spelt = [spelling.setdefault(folded(text), text) for text in texts]
-        number_of = {value: number for number, value in enumerate(sorted(set(spelt)))}
-        labels = np.array([number_of[value] for value in spelt], index_type(len(number_of)))
+        keys, spelling = list(map(_bare, texts)), dict.fromkeys(["", *map(_bare, blank)], "")
+        uses = np.bincount(codes).tolist() if len(set(keys)) < len(keys) else [1] * len(keys)
+        for _, text, key in sorted(zip((-count for count in uses), texts, keys, strict=True)):
+            spelling.setdefault(key, text)
+        number_of = {value: number for number, value in enumerate(sorted({spelling[key] for key in keys}))}
+        labels = np.array([number_of[spelling[key]] for key in keys], index_type(len(number_of)))
         return Coded(list(number_of), labels[codes])
+
+    def taken_as_no(self, yes: Collection[str]) -> list[str]:
+        """The other cells, if one of the folded texts `yes` is in the column."""
+        texts = self.table.texts(self.name)[0] if yes else []
+        others = sorted(text for text in texts if folded(text) not in yes)
+        return others if len(others) < len(texts) else []
 
     def numbers(self) -> Floats:
         """With 45% as 0.45."""
@@ -94,7 +103,15 @@ def check_groups(column: Column, values: Sequence[str], people: float) -> None:
         )
 
 
+def _bare(text: str) -> str:
+    """What the spellings of one value share, whatever their case, width, spacing or last full stop."""
+    printable = "".join(filter(str.isprintable, unicodedata.normalize("NFKC", text)))
+    return folded(printable).rstrip(". ") or folded(printable)
+
+
 def _value(text: str) -> float:
+    if text in _YES_ABROAD or text in _NO_ABROAD:
+        return float(text in _YES_ABROAD)
     read = mark(text)
     if read.form not in ("tick", "whole", "point", "comma"):
         return np.nan

@@ -10,7 +10,7 @@ from consensus.core.names import folded
 from consensus.core.notes import Note, listed
 from consensus.core.numbers import Ints
 from consensus.core.options import option
-from consensus.core.partition import Coded, turns
+from consensus.core.partition import Coded, numbered, turns
 from consensus.formats.columns import Columns
 from consensus.formats.people import Column, check_groups, tells_apart
 from consensus.formats.source import blamed
@@ -39,7 +39,7 @@ class Register:
             self._rows = self._keyed(Column(table, key))
             others = [name for name in table.names if name != key]
             for name in map(table.find, wanted or others):
-                self._add(Column(table, name), set(map(folded, blank)), is_wanted=bool(wanted))
+                self._add(Column(table, name), blank, is_wanted=bool(wanted))
             if not self.attributes:
                 problem = f"no column puts the {noun}s in groups"
                 raise InputError(problem, f"Give each {noun}'s name, and then their attributes.")
@@ -50,24 +50,21 @@ class Register:
 
     def rows_of(self, column: Column) -> Ints:
         """For each of a column's names, its row here. A user's name is never shown."""
-        texts, codes = column.table.texts(column.name)
-        rows: Ints = np.array([self._rows.get(text.casefold(), -1) for text in texts])[codes]
+        names, labels = _named(column)
+        rows: Ints = np.array([self._rows.get(name, -1) for name in names])[labels]
         if (missing := rows < 0).any():
             problem = f"the {self._noun} is not in the table of {self._noun}s"
             raise column.error(missing, problem, "Add a row there, or delete this one.")
         return rows
 
     def _keyed(self, key: Column) -> dict[str, int]:
-        names = key.grouped()
-        if "" in names.values:
-            nameless = names.labels == names.values.index("")
-            raise key.error(nameless, "the row has no name", "Name it, or delete it.")
-        if len(names.values) < self.size:
+        names, labels = _named(key)
+        if len(names) < self.size:
             problem = f"the {self._noun} is also on an earlier row"
-            raise key.error(turns(names.labels) > 0, problem, f"Keep one row for each {self._noun}.")
-        return {name.casefold(): row for row, name in enumerate(names)}
+            raise key.error(turns(labels) > 0, problem, f"Keep one row for each {self._noun}.")
+        return {names[label]: row for row, label in enumerate(labels.tolist())}
 
-    def _add(self, column: Column, blank: set[str], is_wanted: bool) -> None:
+    def _add(self, column: Column, blank: Sequence[str], is_wanted: bool) -> None:
         values = column.grouped(blank)
         groups = list(categories(values.values)) if self._noun == "item" else values.values
         if is_wanted:
@@ -102,12 +99,24 @@ def read_pairs(table: Columns, users: Register, items: Register | None, headings
             raise InputError(
                 f"no column is headed '{role}'", f"{remedy} The columns are {listed(table.names)}."
             )
+        table.keep(column.name for column in found.values() if column)
         if not table.size:
             raise InputError("the table has no rows", "Give a row for each user and item.")
-        pairs = Pairs(users.rows_of(user), item.grouped().labels if items is None else items.rows_of(item))
+        pairs = Pairs(users.rows_of(user), _named(item)[1] if items is None else items.rows_of(item))
         if rating is None or predicted is None:
             return pairs
         return pairs._replace(errors=predicted.numbers() - rating.numbers())
+
+
+def _named(column: Column) -> tuple[list[str], Ints]:
+    """The distinct names, without their letter case, and which of them each row has."""
+    texts, codes = column.table.texts(column.name)
+    names, labels = numbered(list(map(str.casefold, texts)))
+    if "" in names:
+        raise column.error(
+            labels[codes] == names.index(""), "the cell is empty", "Fill it in, or delete the row."
+        )
+    return names, labels[codes]
 
 
 def _column(table: Columns, role: str, heading: str | None) -> Column | None:

@@ -47,7 +47,7 @@ class Reduction(Wrapper):
         epsilon: How far a group's rate may be from the overall one, on the training rows.
         max_iter: The most fits of the estimator.
         tol: The search stops when a new fit could lower the error by no more than this.
-        random_state: The seed of the draws.
+        random_state: The seed of the draws. With a number, each call of `predict` repeats them.
 
     >>> X, y, sex = [[1], [2], [3], [4], [5], [6]], [0, 0, 1, 1, 1, 1], list("FFFMMM")
     >>> chances = Reduction(epsilon=0.1).fit(X, y, sensitive_features=sex).predict_proba(X)[:, 1]
@@ -63,7 +63,7 @@ class Reduction(Wrapper):
         epsilon: float = 0.01,
         max_iter: int = 50,
         tol: float = 1e-6,
-        random_state: Any = 0,
+        random_state: Any = None,
     ) -> None:
         self.estimator = estimator
         self.equalise = equalise

@@ -25,7 +25,7 @@ class Thresholds(Wrapper):
         equalise: What must be equal across the groups: "none", "selection", "tpr" or "odds".
         utility: The gain and the loss from selecting someone who succeeds or fails. By default, the errors
             are fewest.
-        random_state: The seed of the draws.
+        random_state: The seed of the draws. With a number, each call of `predict` repeats them.
 
     >>> X, y, sex = [[1], [2], [3], [4], [5], [6]], [0, 0, 1, 0, 1, 1], list("FFFMMM")
     >>> model = Thresholds(equalise="tpr").fit(X, y, sensitive_features=sex)
@@ -39,7 +39,7 @@ class Thresholds(Wrapper):
         *,
         equalise: Equalise = "odds",
         utility: Pair | None = None,
-        random_state: Any = 0,
+        random_state: Any = None,
     ) -> None:
         self.estimator = estimator
         self.equalise = equalise

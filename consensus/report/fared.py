@@ -118,7 +118,7 @@ def _on_group(table: GroupTable, name: str, verb: str) -> str:
         f"ratio is {impact(group.impact_ratio)}{between(interval, as_share=False)}."
     )
     if interval and interval.low < FOUR_FIFTHS <= interval.high:
-        text += " With so few people, the true ratio could be on either side of four fifths."
+        text += " The true ratio could be on either side of four fifths."
     return text
 
 

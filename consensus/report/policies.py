@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from consensus.core.notes import counted
 from consensus.report.charts.impact import impact_chart, rounds_chart
 from consensus.report.fared import amount, number, share, signed
-from consensus.report.layout import BULLET, Section, sentence, sentences, table, tables
+from consensus.report.layout import BULLET, UNWRAPPED, Section, sentence, sentences, table, tables
 from consensus.results.decisions import DecisionAudit, GroupTable
-from consensus.results.policy import GroupPolicy, Policy
+from consensus.results.policy import CAUTION, GroupPolicy, Policy
 from consensus.results.scan import Scan, Subgroup
 
 _SIGNIFICANT = 0.05
@@ -55,6 +55,8 @@ def _policy_sections(policy: Policy, cells: GroupTable, width: int) -> list[Sect
         *tables(rates, width),
         sentence(result, width),
     ]
+    if width == UNWRAPPED:  # on a page, the notes are far below
+        paragraphs.append([CAUTION])
     sections = [Section("The best policy", paragraphs)]
     if all(each.impact for each in groups.values()):
         sections.append(Section("Its effect on scores", list(_impact(groups, width)), impact_chart(policy)))

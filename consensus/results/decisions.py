@@ -181,6 +181,10 @@ class DecisionAudit(Result):
             for title, table in self.tables.items()
             for name, group in table.groups.items()
         ]
+        if self.policy is not None:
+            for row in rows[-len(self.policy.groups) :]:  # those of the last table
+                own = self.policy.groups[str(row["group"])].to_dict()
+                row |= {f"policy_{key}": value for key, value in own.items() if key not in ("size", "curve")}
         filled = {heading for row in rows for heading, value in row.items() if value is not None}
         return ({heading: value for heading, value in row.items() if heading in filled} for row in rows)
 

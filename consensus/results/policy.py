@@ -9,6 +9,11 @@ from consensus.results.counts import plain
 
 Trend: TypeAlias = Literal["improvement", "stagnation", "decline"]
 
+CAUTION = (
+    "Cut-offs that differ by protected group can be unlawful, so take legal advice before using them. Any "
+    "equality holds on these rows, and will hold only roughly for new people."
+)
+
 
 class Impact(NamedTuple):
     """What one round does to a group's mean score, over all its members.

@@ -64,11 +64,18 @@ def test_a_file_frames_and_arrays_give_one_audit(tmp_path):
             {"yes": "HIRED"},
         ),
         (CLEAN.replace("\n,", "\nPrefer not to say,"), {"blank": "prefer not to say"}),
+        (CLEAN.replace("F,0", "\uff26.,nein").replace("M,1", "M,Ja"), {}),
         (CLEAN.replace("hired", "x"), {"selected": "#2"}),
     ],
 )
 def test_a_table_as_people_save_it(tmp_path, text, options):
     assert list(tables_of(tmp_path, text, **options).values()) == list(tables_of(tmp_path, CLEAN).values())
+
+
+def test_what_counts_as_no_is_noted():
+    table = {"g": list("AABB"), "status": ["Hired", "Rejected", "", "Withdrew"]}
+    (note, *_) = cs.audit(table, protect="g", selected="status", yes="hired").notes[1:]
+    assert note.text == "In 'status', no is an empty cell, 'Rejected' and 'Withdrew'."
 
 
 def test_a_group_called_average_is_no_row_of_totals(tmp_path):
@@ -90,6 +97,7 @@ def test_a_group_called_average_is_no_row_of_totals(tmp_path):
         ("", {"by": "sex"}, "line 5: in the column 'sex', the cell is empty"),
         ("ann@example.org,1,1,1", {}, "would tell individuals apart"),
         ("", {"protect": "sx"}, "no column 'sx'. Did you mean 'sex'"),
+        ("", {"blank": ["F", "m"]}, "no one has a value for 'sex'"),
         ("", {"protect": []}, "no protected attribute"),
         ("", {"protect": np.array(["F", "F", "M", "M"])}, "cannot take a ndarray"),
         ("", {"selected": [1, 0]}, "'selected' has 2 values, and 'sex' has 4"),
@@ -176,6 +184,7 @@ def test_the_page_and_the_spreadsheet(tmp_path):
     assert page.index("<h2>The groups that fared worst") == page.index("<h2>")
     assert "complian" not in page.lower()
     assert "unlawful" in page
+    assert rows["policy_tpr"].dropna().round(6).value_counts().tolist() == [8]
     assert rows.groupby("table")["size"].sum()["sex"] == 900
 
 

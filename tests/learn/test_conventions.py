@@ -53,7 +53,7 @@ def test_groups_are_routed_through_a_pipeline_and_cross_validation():
 def test_a_wrapper_takes_a_pipeline_a_frame_and_words(wrapper):
     features, outcomes, groups = people(0, 300)
     frame, words = pd.DataFrame(features, columns=["skill", "area"]), np.array(["no", "yes"])[outcomes]
-    model = wrapper(make_pipeline(StandardScaler(), LogisticRegression()))
+    model = wrapper(make_pipeline(StandardScaler(), LogisticRegression()), random_state=0)
     model.fit(frame, words, sensitive_features=groups)
     needs = {"sensitive_features": groups} if wrapper is learn.Thresholds else {}
     assert np.mean(model.predict(frame, **needs) == words) > 0.7

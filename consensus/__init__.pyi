@@ -131,3 +131,8 @@ bloc: CommitteeRule
 sntv: CommitteeRule
 borda_cc: CommitteeRule
 borda_monroe: CommitteeRule
+least_misery: RankingRule
+proportional_package: CommitteeRule
+envy_free_package: CommitteeRule
+fair_welfare: CommitteeRule
+sequential: CommitteeRule

@@ -9,7 +9,7 @@ from consensus.cli.output import Output
 from consensus.cli.own_rules import resolved
 from consensus.cli.publishing import publishing
 from consensus.cli.reading import reads_files
-from consensus.cli.rule_options import axioms, completing, deciding
+from consensus.cli.rule_options import axioms, completing, deciding, packages
 from consensus.cli.study_options import Asked, parallel, resampling
 from consensus.core.errors import InputError
 from consensus.core.options import option
@@ -48,6 +48,7 @@ from consensus.run.catalog.seats import is_stable_lottery
 )
 @axioms
 @deciding
+@packages
 @resampling
 @parallel
 @publishing

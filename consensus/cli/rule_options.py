@@ -47,4 +47,9 @@ deciding = together(
         type=click.Choice(get_args(Strength)),
         help="Of a majority, for schulze.  [default: votes]",
     ),
+    click.option("--fill", metavar="SCORE", help="Stands in each gap, for the rules that serve a group."),
+)
+packages = together(
+    click.option("--top-share", metavar="SHARE", help="What counts as liked, in a package.  [default: 10%]"),
+    click.option("--rounds", type=int, metavar="N", help="Packages to give, for sequential.  [default: 1]"),
 )

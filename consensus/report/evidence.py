@@ -7,8 +7,10 @@ from typing import NamedTuple
 from consensus.core.names import Names
 from consensus.core.notes import counted, significant
 from consensus.report.layout import Section
+from consensus.report.packages import package_sections
 from consensus.report.stages import stage_sections
 from consensus.results.evidence import Assignment, Evidence, Payments, Scores, SeatLoads
+from consensus.results.packages import Satisfactions
 from consensus.results.transcript import Transcript
 
 
@@ -58,3 +60,8 @@ def _transcript(evidence: Transcript, winners: Names, width: int) -> Showing:
         for winner in step.elected
     }
     return Showing(when, "Elected at", stage_sections(stages, width))
+
+
+@shown.register
+def _satisfactions(evidence: Satisfactions, winners: Names, width: int) -> Showing:
+    return Showing({}, sections=package_sections(evidence, width))

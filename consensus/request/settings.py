@@ -92,6 +92,27 @@ def _thiele_weights(given: str | Sequence[object]) -> tuple[Number, ...]:
     return tuple(weights)
 
 
+def _whole(noun: str) -> Callable[[object], int]:
+    def parse(given: object) -> int:
+        number = parse_setting(given, noun)
+        if number < 1 or number.denominator > 1:
+            raise InputError(f"the {noun} cannot be {given}", "Give a whole number, 1 or more.")
+        return int(number)
+
+    return parse
+
+
+def _share(noun: str) -> Callable[[object], Number]:
+    def parse(given: object) -> Number:
+        text = str(given).strip()
+        share = Fraction(parse_setting(text.removesuffix("%"), noun), 100 if "%" in text else 1)
+        if share > 1:
+            raise InputError(f"the {noun} cannot be {given}", "Give a share up to 1, such as 0.25 or 25%.")
+        return share
+
+    return parse
+
+
 @dataclass(frozen=True)
 class RuleSettings(Settings):
     """The settings of the ranking and committee rules."""
@@ -118,6 +139,17 @@ class RuleSettings(Settings):
     share: Share = setting(
         "droop", one_of("threshold", "droop", "hare"), 'The threshold: "droop" (the default), or "hare".'
     )
+    fill: Number | None = setting(
+        None, lambda given: parse_setting(given, "score for a gap"), "The score that stands in each gap."
+    )
+    liked: int = setting(1, _whole("number of items"), "How many items of the package each member needs.")
+    top_share: Number = setting(
+        Fraction(1, 10), _share("top share"), "The share that counts as the top; 10% by default."
+    )
+    mean_weight: Number = setting(
+        Fraction(1, 2), _share("weight"), "The weight of the mean against the least; 1/2 by default."
+    )
+    rounds: int = setting(1, _whole("number of rounds"), "How many packages to give, one after another.")
 
 
 class SettingKeywords(TypedDict, total=False):
@@ -129,3 +161,8 @@ class SettingKeywords(TypedDict, total=False):
     strength: Strength
     batch: bool
     share: Share
+    fill: Amount | None
+    liked: int
+    top_share: Amount
+    mean_weight: Amount
+    rounds: int

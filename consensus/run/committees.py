@@ -160,6 +160,8 @@ def run_election(
     if election.provenance.pooled and not rule.pools:
         remedy = f"Use {option('rule', 'irv')} or {option('rule', 'us-stv')}, or leave it out."
         raise InputError(f"{rule.name} has no use for {option('write_ins', 'pool')}", remedy)
+    if request.constraints.quotas and not rule.takes_quotas:
+        raise InputError(f"{rule.name} has no use for {option('quotas')}", "Choose another rule.")
     if rule.one_seat and election.seats is None:
         election = dataclasses.replace(election, seats=1)
     if rule.gives == "committee":

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from consensus.core.errors import InputError
 from consensus.core.names import folded, suggestion
 from consensus.request import Entry
-from consensus.run.catalog import approval, axioms, ranked, ranking, shortlist
+from consensus.run.catalog import approval, axioms, packages, ranked, ranking, shortlist
 from consensus.run.catalog.seats import APPORTIONMENT_RULES, LOTTERY_RULES
 
 
@@ -15,8 +15,8 @@ def _by_name(*entries: Entry) -> dict[str, Entry]:
     return {entry.name: entry for entry in entries}
 
 
-RANKING_RULES: Mapping[str, Entry] = _by_name(*ranking.ENTRIES)
-COMMITTEE_RULES: Mapping[str, Entry] = _by_name(*approval.ENTRIES, *ranked.ENTRIES)
+RANKING_RULES: Mapping[str, Entry] = _by_name(*ranking.ENTRIES, *packages.RANKING)
+COMMITTEE_RULES: Mapping[str, Entry] = _by_name(*approval.ENTRIES, *ranked.ENTRIES, *packages.COMMITTEE)
 RULES: Mapping[str, Entry] = {**RANKING_RULES, **COMMITTEE_RULES}
 SHORTLIST_RULES: Mapping[str, Entry] = _by_name(*shortlist.ENTRIES)
 AXIOMS: Mapping[str, Entry] = _by_name(*axioms.ENTRIES)

@@ -17,11 +17,12 @@ from consensus.profile import RankedProfile
 
 _BLANKS = r"(?:[\s,]|#.*)*+"
 _HEADER = re.compile(
-    rf"{_BLANKS}(?P<size>[0-9]+)[ \t,]+(?P<seats>[0-9]{{1,9}})(?=[\s,#]|$)"
+    rf"{_BLANKS}(?P<size>[0-9]+)[\s,]+(?P<seats>[0-9]{{1,9}})(?=[\s,#]|$)"
     # Unlike a ballot of negative weight, a line of withdrawn candidates has no positive number.
     rf"(?P<withdrawn>(?:{_BLANKS}(?:-[0-9]{{1,9}}[ \t,]*+)++(?:0[ \t,]*+)?(?![0-9.]))*)"
 )
 _CLOSING_ZERO = re.compile(r"^[^#\n]*[0-9-][ \t,]+0(?![0-9.])", re.MULTILINE)
+_ZEROS_AND_A_NAME = re.compile(r'\s0\s++0\s++"')
 _QUOTED = r'"((?:[^"]|"")*)"'
 _NAME_AND_PARTY = re.compile(rf"{_QUOTED}(?:[\s,]+{_QUOTED})?[\s,]*(?:#.*)?")
 _LABEL = re.compile(rf"{_QUOTED}|#.*|[^\s,]+")
@@ -33,7 +34,11 @@ _CSV_NAME = re.compile(r'^"?Candidate [0-9]+"?,', re.MULTILINE | re.IGNORECASE)
 
 def recognises(source: Source) -> bool:
     head = droop.without_comments(source.head)
-    return bool(_HEADER.match(head)) and not _TABLE_HEADER.match(head)
+    header = _HEADER.match(head)
+    if header is None or _TABLE_HEADER.match(head):
+        return False
+    is_on_one_line = "\n" not in head[header.end("size") : header.start("seats")]
+    return is_on_one_line or bool(_ZEROS_AND_A_NAME.search(source.text))  # or it is a column of numbers
 
 
 def read(source: Source, options: Options) -> Parsed:
@@ -56,6 +61,7 @@ def _election(source: Source, droop_options: dict[str, list[str]]) -> RankedProf
     assert header is not None
     size = declared_size(header["size"], source.line_at(header.start("size")))
     closing_zero = bool(_CLOSING_ZERO.search(source.text[header.end() : header.end() + 65536]))
+    closing_zero = closing_zero or bool(_ZEROS_AND_A_NAME.search(source.text, header.end()))
     scanned = scan(source, header.end(), Dialect(1, size, blt=True, closing_zero=closing_zero))
     with blamed(line=source.line_at(len(source.text.rstrip()))):
         if scanned.rest is None:
@@ -111,9 +117,10 @@ def _labels(rest: str, size: int) -> list[str]:
             word[0] for label in labels for word in _LABEL.finditer(label) if not word[0].startswith("#")
         ]
         are_quoted = all(word.startswith('"') for word in words)
-        if (are_quoted and len(words) == size + 1) or (len(labels) < size and (lines[0] or are_quoted)):
+        is_a_stream = len(words) == size + 1 or any(len(_LABEL.findall(label)) > 2 for label in labels)
+        if (are_quoted and is_a_stream) or (len(labels) < size and (lines[0] or are_quoted)):
             # A file that is cut off may have a name and a party on each line.
-            is_cut_off = len(words) > size + 1 and len(words) == 2 * len(labels)
+            is_cut_off = len(words) > size + 1 and all(len(_LABEL.findall(line)) == 2 for line in labels)
             labels = labels if is_cut_off else words
     if len(labels) < size:
         problem = f"the header promises {counted(size, 'candidate')} and the file names {len(labels)}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from consensus.core.errors import InputError
 
-_COMMENT = re.compile(r'"[^"\n]*"|#.*|(/\*[\s\S]*?(?:\*/|\Z))')
+_OUTSIDE, _IN_COMMENT = re.compile(r'"[^"\n]*"|#.*|/\*'), re.compile(r"/\*|\*/")
 _OPTION = re.compile(r"(?:[\s,]|#.*|-[0-9]+)*+(\[\s*([a-z]+)([^\[\]]*)\])", re.IGNORECASE)
 _END_MARK = re.compile(r"^[ \t]*0[ \t]*(?:#.*)?$(?!\s*+[(0-9])|\s0[ \t]+0\s", re.MULTILINE)
 _ID = re.compile(r"#.*|(\([^()\n]*\))[ \t,]*([^\s,#]*)")
@@ -21,11 +21,15 @@ class Plain(NamedTuple):
 
 
 def without_comments(text: str) -> str:
-    return (
-        _COMMENT.sub(lambda match: _blanked(match[0]) if match[1] else match[0], text)
-        if "/*" in text
-        else text
-    )
+    """Comments may nest. A `/*` in a name or after a `#` opens none."""
+    if "/*" not in text:
+        return text
+    parts, at, depth = [], 0, 0
+    while sign := (_IN_COMMENT if depth else _OUTSIDE).search(text, at):
+        parts.append(_blanked(text[at : sign.end()]) if depth else text[at : sign.end()].removesuffix("/*"))
+        depth += {"/*": 1, "*/": -1}.get(sign[0], 0)
+        at = sign.end()
+    return "".join([*parts, "" if depth else text[at:]])
 
 
 def _blanked(text: str) -> str:

@@ -166,7 +166,8 @@ def read(
         counts_heads=weights == "none",
         has_candidates=candidates is not None,
     )
-    inputs = path if isinstance(path, Sequence) and not isinstance(path, str) else [path]
+    is_one = isinstance(path, str) or objects.is_foreign(path)
+    inputs = path if isinstance(path, Sequence) and not is_one else [path]
     weights = None if options.counts_heads else weights
     check_inputs(inputs, weights)
     stakes = None if weights is None else Source.load(weights, encoding)

@@ -9,7 +9,11 @@ import pytest
 from tests.cli import as_json, run
 from tests.formats import EXAMPLES
 
-CASES = [json.loads(line) for line in (EXAMPLES / "cases.jsonl").read_text("utf-8").splitlines()]
+CASES = [
+    json.loads(line) | {"folder": folder}
+    for folder in (EXAMPLES, EXAMPLES.with_name("misreads"))
+    for line in (folder / "cases.jsonl").read_text("utf-8").splitlines()
+]
 
 
 def cases(key):
@@ -29,8 +33,18 @@ def in_order(ballots):
 
 @cases("expect")
 def test_the_right_values(case, monkeypatch):
-    monkeypatch.chdir(EXAMPLES)
-    got = as_json(shlex.join(case["command"]))
+    """A case that `or_asks` may be refused with those words, and is read once it is `settled_by` options."""
+    monkeypatch.chdir(case["folder"])
+    command = shlex.join(case["command"])
+    if "settled_by" in case:
+        assert_right(as_json(f"{command} {shlex.join(case['settled_by'])}"), case)
+    if "or_asks" in case and (result := run(command)).exit_code == 2:
+        assert [word for word in case["or_asks"] if word not in result.stderr] == []
+    else:
+        assert_right(as_json(command), case)
+
+
+def assert_right(got, case):
     assert "@example" not in str(got)
     for key, wanted in case["expect"].items():
         if key == "ballots":
@@ -39,6 +53,8 @@ def test_the_right_values(case, monkeypatch):
             assert sorted(got[key]) == sorted(wanted)
         elif key == "committees":
             assert sorted(got["committee"]) in wanted
+        elif key == "tiers":
+            assert list(map(sorted, got[key])) == wanted
         elif key == "rankings":
             assert got["ranking"] in wanted
         else:
@@ -47,7 +63,7 @@ def test_the_right_values(case, monkeypatch):
 
 @cases("refuse")
 def test_refusals(case, monkeypatch):
-    monkeypatch.chdir(EXAMPLES)
+    monkeypatch.chdir(case["folder"])
     result = run(shlex.join(case["command"]))
     assert (result.exit_code, result.stdout) == (case["exit"], "")
     assert [word for word in [case["command"][1], *case["mentions"]] if word not in result.stderr] == []

@@ -107,8 +107,8 @@ def test_names_that_look_like_something_else(header):
     assert ballots(read(table(f"{header} / 1,2,3"))) == {">".join(names): 1}
 
 
-def test_look_alikes_are_counted_apart_with_a_warning():
-    assert "Zoe / Zoe. / Zoë" in notes(read(table("rank1,rank2 / Zoe,Zoë / Zoe.,")))["look-alikes"]
+def test_look_alikes_on_one_ballot_are_counted_apart_with_a_warning():
+    assert "Zoe / Zoë" in notes(read(table("rank1,rank2 / Zoe,Zoë")))["look-alikes"]
 
 
 def test_a_comment_cannot_change_the_format():

@@ -32,14 +32,26 @@ _FEW_CELLS = 500  # which are counted sooner than numpy is called
 _MAY_NOT_BE_DATA = words.TOTALS | {"", "```"}  # a row that starts so
 
 
+def fingerprints(texts: Iterable[str]) -> Ints:
+    """A number for each id, whatever its case and spaces.
+
+    They have 64 bits, so two of a million ids share one with a chance of 1 in 30 million.
+    """
+    return np.fromiter(map(hash, map(str.casefold, map("".join, map(str.split, texts)))), np.int64)
+
+
 @dataclass(frozen=True)
 class Cells:
-    """Some columns: the cell in row `r` under `headings[c]` is `texts[codes[r, c]]`."""
+    """Some columns: the cell in row `r` under `headings[c]` is `texts[codes[r, c]]`.
+
+    `ids` has each row's `fingerprint` in one more column, whose million distinct texts are never kept.
+    """
 
     headings: Sequence[Heading]
     codes: Ints
     texts: list[str]
     lines: Ints
+    ids: Ints | None = None
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -59,7 +71,8 @@ class Cells:
         return self.columns([heading])
 
     def rows(self, kept: Flags) -> "Cells":
-        return dataclasses.replace(self, codes=self.codes[kept], lines=self.lines[kept])
+        ids = None if self.ids is None else self.ids[kept]
+        return dataclasses.replace(self, codes=self.codes[kept], lines=self.lines[kept], ids=ids)
 
     def blanking(self, blanks: Set[str]) -> "Cells":
         """With these folded texts as empty cells."""
@@ -212,12 +225,22 @@ class Table:
             Note(f"{key}-rows", texts[key].format(counted(count, "row"))) for key, count in skipped.items()
         ]
 
-    def cells(self, headings: Sequence[Heading], namesakes: Set[int] = frozenset()) -> Cells:
+    def cells(
+        self, headings: Sequence[Heading], namesakes: Set[int] = frozenset(), ids: Heading | None = None
+    ) -> Cells:
         """Every row of some columns. The lines of `namesakes` are no totals, whatever they are called."""
-        if self._loaded is None or not self._loaded.holds(headings) or namesakes != self._namesakes:
+        wanted = [*headings] if ids is None else [*headings, ids]
+        if self._loaded is None or not self._loaded.holds(wanted) or namesakes != self._namesakes:
             self._namesakes, self._loaded = namesakes, None
-            self._loaded = self._by_columns(headings) or self._load(headings, self._sheet.batches())
-        return self._loaded.columns(headings)
+            self._loaded = self._by_columns(wanted)
+            if self._loaded is None and ids is not None and ids not in headings:
+                return self._load(headings, self._sheet.batches(), ids)
+            if self._loaded is None:
+                self._loaded = self._load(headings, self._sheet.batches())
+        cells = self._loaded.columns(headings)
+        if ids is None:
+            return cells
+        return dataclasses.replace(cells, ids=fingerprints(cells.texts)[self._loaded.column(ids).codes[:, 0]])
 
     def _by_columns(self, headings: Sequence[Heading]) -> Cells | None:
         """A frame's columns, with no loop over its rows, unless some row may have to be passed over."""
@@ -240,21 +263,31 @@ class Table:
         codes = np.array([renumbered[h].astype(dtype)[wanted[h][1][last_line - 1 :]] for h in headings]).T
         return Cells(headings, codes, list(map(tidy, numbers)), np.arange(len(codes)) + last_line + 1)
 
-    def _load(self, headings: Sequence[Heading], batches: Iterable[Batch]) -> Cells:
+    def _load(
+        self, headings: Sequence[Heading], batches: Iterable[Batch], ids: Heading | None = None
+    ) -> Cells:
         """One pass, in which the loop over cells never leaves C."""
         self._skipped.clear()
         self.totals = []
         numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
         pick = operator.itemgetter(*(heading.position for heading in headings))
-        blocks, lines = [], array.array("I")
+        blocks, marks, lines = [], [], array.array("I")
         for batch in map(self._body, batches):
             picked = map(pick, batch.rows)
             texts = itertools.chain.from_iterable(picked) if len(headings) > 1 else picked
             codes = np.fromiter(map(numbers.__getitem__, texts), np.uint32, len(batch.rows) * len(headings))
             blocks.append(codes.astype(np.min_scalar_type(len(numbers))))
             lines.extend(batch.lines)
+            if ids is not None:
+                marks.append(fingerprints(map(operator.itemgetter(ids.position), batch.rows)))
         codes = np.concatenate(blocks).reshape(-1, len(headings))
-        return Cells(headings, codes, list(map(tidy, numbers)), np.asarray(lines))
+        return Cells(
+            headings,
+            codes,
+            list(map(tidy, numbers)),
+            np.asarray(lines),
+            np.concatenate(marks) if marks else None,
+        )
 
     def _body(self, batch: Batch) -> Batch:
         """The rows that hold data, all as wide as the header."""
@@ -269,7 +302,7 @@ class Table:
             if line <= last_line:
                 continue
             cells = self._fitted((line, found), width)
-            if found == header:
+            if found == header and width > 1:
                 self._skipped["header"] += 1
             elif _is_totals(cells) and line not in self._namesakes:
                 self.totals.append((line, cells))

@@ -17,10 +17,14 @@ from consensus.formats.table.sheets import Row
 _BRACKETED = re.compile(r"(?P<question>[^\[]*?) ?\[(?P<label>.+)\]")
 _CODE = re.compile(r"(?P<question>.+)_\d+")
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
+_MOST_TITLES = 8  # rows above a header of contests
 _RULER = re.compile(r":?-{2,}:?")
 _CLEAR_BALLOT = re.compile(r"Choice_\d+_\d+:(?P<contest>.+):(?P<rank>\d{1,3}):[^:]*:(?P<name>[^:]+):[^:]*")
+_RANK_FIRST = re.compile(r"(?:rank|choice)[ _]?(?P<rank>\d{1,3}) ?[_:-] ?(?P<name>.+)", re.I)
 _BOX = re.compile(
-    r"(?P<name>.*[^\W_]|.*[.)])[ _:-]*?[ _(\[-](?:rank|choice)?[ _]?(?P<rank>\d{1,3})[)\]]?", re.I
+    r"(?P<name>.*[^\W_]|.*[.)])[ _:-]*?[ _(\[-]"
+    r"(?:rank|choice)?[ _]?(?P<rank>\d{1,3})(?:(?:st|nd|rd|th)(?: choice)?)?[)\]]?",
+    re.IGNORECASE,
 )
 _BOOKKEEPING = (words.CLERICAL, words.WEIGHT, words.EMAIL, words.STATUS, words.FINISHED)
 
@@ -44,6 +48,8 @@ class Heading:
 
     @classmethod
     def parsed(cls, position: int, text: str, question: str | None = None) -> "Heading":
+        if text.startswith("Unnamed: ") and text[9:].isdigit():  # as pandas saves a column with no heading
+            text = ""
         if match := _BRACKETED.fullmatch(text):
             return cls(position, text, match["label"].strip(), match["question"])
         return cls(position, text, text, question)
@@ -61,7 +67,7 @@ class Heading:
         """As Clear Ballot heads one, or as in `Ash(1)` and `Ash_rank1`."""
         if match := _CLEAR_BALLOT.fullmatch(self.text):
             return Box(match["contest"], match["name"], int(match["rank"]))
-        if match := _BOX.fullmatch(self.label[:200]):
+        if match := _RANK_FIRST.fullmatch(self.label) or _BOX.fullmatch(self.label[:200]):
             return Box((self.question or "").partition(" (Number of")[0], match["name"], int(match["rank"]))
         return None
 
@@ -93,7 +99,7 @@ class Header(NamedTuple):
 def find_header(top: Sequence[Row]) -> Header:
     """The header among the first filled rows of a sheet."""
     rows = [(line, [tidy(cell) for cell in cells]) for line, cells in top]
-    for start in range(min(3, len(rows) - 2)):
+    for start in range(min(_MOST_TITLES, len(rows) - 2)):
         if headings := _under_contests(*(cells for _, cells in rows[start : start + 3])):
             return Header(headings, list(top[start : start + 3]), start)
     start = _title_rows(rows)
@@ -168,17 +174,14 @@ def _under_questions(upper: list[str], lower: list[str]) -> list[Heading]:
 
 def _under_contests(contests: list[str], labels: list[str], third: list[str]) -> list[Heading]:
     """Dominion has a row of contests and one of candidates, and then one that heads the bookkeeping."""
-    first = next((position for position, cell in enumerate(contests) if cell), 0)
-    if first < 2 or any(labels[:first]) or not all(contests[first:]) or len(labels) != len(contests):
+    asked = [position for position, cell in enumerate(contests) if cell]
+    if len(asked) < 2 or asked[0] < 2 or asked != [position for position, cell in enumerate(labels) if cell]:
         return []
-    if (
-        not all(third[:first])
-        or any(map(_NUMBER.fullmatch, third))
-        or not any(map(_is_heading, third[:first]))
-    ):
+    if any(map(_NUMBER.fullmatch, third)) or not any(map(_is_heading, third[: asked[0]])):
         return []
-    headings = [Heading.parsed(*column) for column in enumerate(third[:first])]
-    return headings + [Heading(p, labels[p], labels[p], contests[p]) for p in range(first, len(labels))]
+    headings = {position: Heading.parsed(position, text) for position, text in enumerate(third)}
+    headings |= {p: Heading(p, labels[p], labels[p], contests[p]) for p in asked}
+    return [headings.get(position, Heading(position, "", "")) for position in range(max(headings) + 1)]
 
 
 def _under_codes(codes: list[str], labels: list[str]) -> list[Heading]:

@@ -52,5 +52,7 @@ def read(sheet: Sheet, options: Options) -> Parsed:
 def survey_of(sheet: Sheet, options: Options) -> Survey:
     table = Table(sheet, has_header=options.header != "none")
     if table.is_one_column and sheet.source is not None and options.delimiter is None:
-        table = Table(Sheet.of_lines(sheet.source))
+        table = Table(
+            Sheet.delimited(sheet.source, ",") if "," in table.title else Sheet.of_lines(sheet.source)
+        )
     return Survey(table, options)

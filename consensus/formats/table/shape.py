@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from consensus.core.names import folded
 from consensus.core.numbers import Flags, Floats
 from consensus.formats.privacy import ADDRESS, PRIVATE, TIMESTAMP
 from consensus.formats.table import words
@@ -16,6 +15,7 @@ from consensus.formats.table.marks import VOTES, Form, mark
 
 _MOST = 0.9  # of the ballots, since real voters make slips
 _SHORTEST_ID = 5  # digits
+_ENOUGH_IDS = 5  # that stakes are not all of one length by chance
 _SERIAL = re.compile(r"\D{0,12}\d+")
 _YEARS = range(1900, 2101)
 
@@ -24,26 +24,16 @@ class Column:
     """The first rows of one column. `blanks` are folded texts that are gaps."""
 
     def __init__(self, heading: Heading, texts: list[str], blanks: frozenset[str]) -> None:
-        self.heading, self.texts, self._blanks = heading, texts, blanks
-
-    @cached_property
-    def _keys(self) -> dict[str, str]:
-        keys = {text: text.casefold() for text in set(self.texts)}
-        return {text: "" if words.is_gap(key) or key in self._blanks else key for text, key in keys.items()}
-
-    @cached_property
-    def names(self) -> list[str]:
-        """Each cell, folded, and empty if it is a gap."""
-        return list(map(self._keys.__getitem__, self.texts))
-
-    @cached_property
-    def uses(self) -> Counter[str]:
-        return Counter(filter(None, self.names))
+        self.heading, self.texts = heading, texts
+        keys = {text: text.casefold() for text in set(texts)}
+        keys = {text: "" if words.is_gap(key) or key in blanks else key for text, key in keys.items()}
+        self.names = list(map(keys.__getitem__, texts))  # each cell, folded, and empty if it is a gap
+        self.uses = Counter(filter(None, self.names))
 
     @cached_property
     def forms(self) -> frozenset[Form]:
         """Of the cells that are no gaps. A checkbox may be exported as its own column's label."""
-        label = folded(self.heading.label)
+        label = self.heading.label.casefold()
         forms = ((key, mark(key).form) for key in self.uses)
         found = frozenset("tick" if form == "word" and key == label else form for key, form in forms)
         return found - {"gap"}
@@ -109,6 +99,21 @@ class Column:
     @property
     def holds_years(self) -> bool:
         return bool(self.uses) and all(len(k) == 4 and k.isdecimal() and int(k) in _YEARS for k in self.uses)
+
+    @property
+    def is_label(self) -> bool:
+        """Whether its numbers are an index, years or ids."""
+        is_index = self.counts_rows and len(self.texts) > 2
+        return is_index or self.holds_years or (self.holds_long_numbers and self.is_full)
+
+    @property
+    def may_be_weights(self) -> bool:
+        if not (self.is_numeric and self.is_full) or np.nanmin(self.numbers) < 0 or self.holds_years:
+            return False
+        if self.heading.text in words.LIKELY_WEIGHT:
+            return True
+        is_id = self.holds_long_numbers and len(self.texts) >= _ENOUGH_IDS
+        return not (is_id or self.counts_rows or self.uses.keys() <= {"0", "1"})
 
     @cached_property
     def is_private(self) -> bool:
@@ -176,3 +181,16 @@ def rows_differ(columns: Sequence[Column]) -> bool:
     """Whether no two rows are alike in these columns."""
     rows = list(zip(*(column.names for column in columns), strict=True))
     return len(set(rows)) == len(rows)
+
+
+def is_summary(totals: Floats, parts: Floats) -> bool:
+    """Whether each of the totals is the sum of its column of parts, or each is the mean, once rounded."""
+    given = ~np.isnan(totals)
+    sums, sizes = np.nansum(parts, axis=0), np.maximum(1, (~np.isnan(parts)).sum(axis=0))
+    decimals = next(
+        (places for places in range(1, 7) if (np.round(totals, places) == totals)[given].all()), 7
+    )
+    return bool(given.any()) and any(
+        np.allclose(totals[given], wanted[given], rtol=0, atol=0.51 * 10.0**-decimals)
+        for wanted in (sums, sums / sizes)
+    )

@@ -15,7 +15,6 @@ from consensus.formats.source import CODE_FENCE, Contents, FilePath, Source, bla
 from consensus.formats.table import frames, workbooks
 from consensus.formats.table.frames import Frame, as_frame as as_frame, cell_text as cell_text
 
-Readable: TypeAlias = FilePath | Frame
 Row: TypeAlias = tuple[int, list[str]]  # the line that it starts on, and its cells
 
 _BAD_FOR_SNIFFING = re.compile(r"\0|[\w.-]{200,}")  # clevercsv stops at a NUL, and crawls on long words
@@ -77,8 +76,13 @@ class Sheet:
         return cls.delimited(source, _NO_DELIMITER)
 
 
+Readable: TypeAlias = FilePath | Frame | Source | Sheet  # the last two are what `opened` gives
+
+
 def opened(given: Readable, encoding: str | None, sheet: str | None) -> Source | Sheet:
     """A file as text, or as rows if it can only be a table."""
+    if isinstance(given, Source | Sheet):
+        return given
     if not isinstance(given, str | os.PathLike):
         return _of_frame("the data frame", given, None)
     contents = Contents.of(given).unpacked()

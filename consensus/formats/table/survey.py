@@ -73,7 +73,7 @@ class Survey:
 
     def headed(self, *groups: Words) -> list[Column]:
         """The free columns under any of these words."""
-        return [column for column in self.free if any(column.heading.text in group for group in groups)]
+        return [column for group in groups for column in self.free if column.heading.text in group]
 
     @cached_property
     def unknown(self) -> list[Column]:

@@ -31,12 +31,14 @@ def plain(heading: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", folded(spaced))) or heading
 
 
-_NAMED = "( (id|name|number|no))?"
+_NAMED = "( (id|name|number|num|no))?"
 _JUDGES = "voter|judge|reviewer|rater|referee|juror|assessor|evaluator|annotator|panell?ist|expert"
 
 VOTER = Words(f"({_JUDGES}|respondent|participant|user|member|ballot|task|benchmark|dataset|query){_NAMED}")
 PERSON = Words(f"({_JUDGES}|respondent|participant|user|member(ship)?|student|employee){_NAMED}", "user name")
 JUDGE = Words(f"({_JUDGES.removeprefix('voter|')}|task|benchmark|dataset|query|system){_NAMED}")
+RECORD = Words("((response|ballot) )?id")
+MOTION = Words(r"(motion|resolution|proposition|measure|amendment)\b.*")
 CRITERION = Words(f"(criterion|criteria){_NAMED}")
 TASK = Words(f"(task|benchmark|dataset|query){_NAMED}")
 NUMBERED_JUDGE = Words(rf"({_JUDGES}|j|r) (\d+|[a-z])( (score|rank|mark))?")
@@ -53,7 +55,7 @@ SCORE = Words("scores?|points|ratings?|stars|marks?")
 APPROVAL = Words("approv(e|es|ed|al)")
 WINNER, LOSER = Words(f"(winner|won|preferred|chosen){_NAMED}"), Words(f"(loser|lost|rejected){_NAMED}")
 OUTCOME = Words("result|outcome|choice|preference|vote|label")
-DRAW = Words("(is )?(a )?(tied?|drawn?)")
+DRAW = Words("(is |winner )?(a )?(tied?|drawn?)")
 _DERIVED = (
     "((grand|weighted|overall|final) )?(average|avg|mean|median|total|sum|overall|rank(ing)?|position|place)"
     "( (score|rating|rank|points|borda|task( type)?))?|std( dev)?|stdev|final score"
@@ -71,7 +73,7 @@ WEIGHT = Words("((ballot|vote|voter) )?weights?|count|frequency|number of (ballo
 HEAD_COUNT = Words("count|frequency|n|(number of )?(ballots|voters)")
 STAKE = Words("(total |voting )?(stakes?|shares)|voting power|shares held")
 LIKELY_WEIGHT = Words(
-    "(num |no of |n )?(votes|voters|ballots)|n|num|qty|freq|counts|(vote|ballot) count|tally"
+    "(num |no of |n )?(votes|voters|ballots)|n|num|qty|freq|counts|(vote|ballot) count|tally|games|wins|times"
 )
 EMAIL = Words("((your|recipient|voter) )?e mail( address)?|user name")
 STATUS = Words("status|response type|distribution channel")
@@ -90,6 +92,9 @@ CLERICAL = Words(
     "zeitstempel|horodateur|marca temporal|carimbo de data hora|tijdstempel",
 )
 
+_PLACES = frozenset(
+    {"precinct", "ward", "district", "batch", "box", "pile", "tabulator", "style", "position"}
+)
 TOTALS = frozenset({"total", "totals", "grand total", "sum", "average", "mean"})
 NO_OPINION = frozenset({"no opinion", "don't know"})
 ABSTAIN = frozenset({"abstain", "abstained", "abstention", "i abstain"})
@@ -122,6 +127,11 @@ _RANK_IN_HEADING = re.compile(rf"\b(?:{_ORDINAL}(?: ?{_NOUN}|$)|{_NUMBERED})\b")
 def is_gap(cell: str) -> bool:
     """Whether a tidy cell holds no vote, in any layout."""
     return cell.casefold() in _GAPS
+
+
+def names_a_place(heading: str) -> bool:
+    """Whether it says where a ballot was cast or kept, as `WardPrecinct` and `BoxPosition` do."""
+    return not _PLACES.isdisjoint(plain(heading).split())
 
 
 def is_fact(heading: str) -> bool:

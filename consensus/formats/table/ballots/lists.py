@@ -19,7 +19,8 @@ _PROGRAM_LIST = re.compile(rf"\[ ?(?:(?:{_QUOTED.pattern}|\d+)(?:, ?| ?(?=\])))*
 
 
 def separator(texts: Collection[str]) -> str:
-    return next((sign for sign in (";", ">", ", ", "|") if any(sign in text for text in texts)), ",")
+    text = "\n".join(texts).replace(" | ", "")  # which is sooner between a name and a party
+    return next((sign for sign in (";", ">", ", ", "|") if sign in text), ",")
 
 
 def split(texts: Collection[str], blanks: frozenset[str] = frozenset()) -> Mentions:

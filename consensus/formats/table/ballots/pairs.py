@@ -27,11 +27,11 @@ def is_draw(key: str) -> bool:
 
 
 def side_names(left: Heading, right: Heading) -> dict[str, int]:
-    """The folded texts that say which side won: `left`, `model_a` or just `a`."""
+    """The folded texts that say which side won: `left`, `model_a`, or just its `a` or `1`."""
     names = {"left": _LEFT, "right": _RIGHT, "1-0": _LEFT, "0-1": _RIGHT}
-    parts = [set(words.plain(heading.text).split()) for heading in (left, right)]
+    parts = [set(re.findall(r"\d+|[^\W\d]+", words.plain(heading.text))) for heading in (left, right)]
     for side, heading in enumerate((left, right)):
-        own = [part for part in parts[side] - parts[1 - side] if not part.isdigit()]
+        own = parts[side] - parts[1 - side]
         names |= dict.fromkeys([*own, heading.text.casefold(), words.plain(heading.text)], side)
     return names
 
@@ -89,10 +89,14 @@ def _outcomes(winners: Cells, sides: list[Heading], names: list[str], players: I
     def outcome(text: str) -> int:
         return _DRAW if is_draw(text.casefold()) else known.get(text.casefold(), _UNKNOWN)
 
-    outcomes = winners.mapped(outcome, np.uint8)[:, 0]
-    named = winners.mapped(lambda text: numbers.get(text.casefold(), -1), np.int64)[:, 0]
-    for side in (_LEFT, _RIGHT):
-        outcomes[named == players[:, side]] = side
+    if len(winners.headings) == 2:  # a flag for each side
+        left, right = winners.mapped(lambda text: mark(text).value == 1, np.bool_).T
+        outcomes: Ints = np.where(left == right, _UNKNOWN, np.where(left, _LEFT, _RIGHT))
+    else:
+        outcomes = winners.mapped(outcome, np.uint8)[:, 0]
+        named = winners.mapped(lambda text: numbers.get(text.casefold(), -1), np.int64)[:, 0]
+        for side in (_LEFT, _RIGHT):
+            outcomes[named == players[:, side]] = side
     outcomes[drawn] = _DRAW
     if (unknown := outcomes == _UNKNOWN).any():
         remedy = "Write the winner's name, the heading of their column, left, right or tie."

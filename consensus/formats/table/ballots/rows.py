@@ -1,7 +1,5 @@
 """Which rows of a table count, and what each weighs."""
 
-import itertools
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,14 +12,12 @@ from consensus.core.numbers import Flags, Ints, Number, ratio
 from consensus.core.options import option
 from consensus.formats.options import Options, Repeats
 from consensus.formats.table import roll, words
-from consensus.formats.table.cells import Cells, Table
+from consensus.formats.table.cells import Cells, Table, fingerprints
 from consensus.formats.table.header import Heading
 from consensus.formats.table.layout import Layout
 from consensus.formats.table.marks import exact
 from consensus.profile.provenance import Turnout
 from consensus.profile.weights import Weights, exact_weights, over_one_scale
-
-NO_ID = -1
 
 _PREVIEWS = ("survey preview", "survey test", "preview", "test")
 _PREVIEW_CODES = ("1", "2")  # under Response Type, where choices are exported as numbers
@@ -44,12 +40,22 @@ class Rows(NamedTuple):
         return [Note(code, text.format(counted(weight, "ballot")))] if weight else []
 
 
-def responses(table: Table, layout: Layout, options: Options) -> Cells:
-    """The layout's columns, and those that say how a response went, without previews and totals."""
-    about = [heading for heading in _about_responses(table, options) if heading not in layout.roles]
-    cells = table.cells([*layout.roles, *about], layout.namesakes)
-    skipped = _previews(cells, about) | np.isin(cells.lines, list(layout.totals))
-    return cells.rows(~skipped) if skipped.any() else cells
+def _responses(table: Table, layout: Layout, options: Options) -> tuple[Cells, list[Note]]:
+    """The layout's columns, without previews and totals. Only a long table needs its voters' names."""
+    voter = layout.column("voter")
+    needed = [heading for heading in layout.roles if heading != voter or layout.form == "long"]
+    needed += [heading for heading in _about_responses(table, options) if heading not in layout.roles]
+    has_no_use = layout.form == "long" and not (options.roll or options.repeats)
+    cells = table.cells(needed, ids=None if has_no_use else voter, namesakes=layout.namesakes)
+    previews = _previews(cells, [heading for heading in needed if heading not in layout.roles])
+    notes = (
+        [Note("previews", f"Skipped {counted(int(previews.sum()), 'survey preview')}.")]
+        if previews.any()
+        else []
+    )
+    for line in layout.totals:
+        previews |= cells.lines == line
+    return cells.rows(~previews) if previews.any() else cells, notes
 
 
 def _about_responses(table: Table, options: Options) -> list[Heading]:
@@ -68,14 +74,11 @@ def _previews(cells: Cells, about: Sequence[Heading]) -> Flags:
 
 
 def counted_rows(table: Table, layout: Layout, options: Options) -> Rows:
-    cells = responses(table, layout, options)
-    notes = []
-    if previews := len(table.cells(cells.headings, layout.namesakes)) - len(cells) - len(layout.totals):
-        notes.append(Note("previews", f"Skipped {counted(previews, 'survey preview')}."))
+    cells, notes = _responses(table, layout, options)
     cells, turnout = _entitled(cells, layout, options)
     if turnout is not None:
         notes += _turnout_notes(turnout)
-    for heading in cells.headings[len(layout.roles) :]:
+    for heading in sorted(set(cells.headings) - layout.roles.keys()):
         if heading.text in words.FINISHED and (rows := int(_among(cells.column(heading), _UNFINISHED).sum())):
             notes.append(Note("unfinished", f"Counted {counted(rows, 'unfinished response')}."))
 
@@ -91,45 +94,41 @@ def counted_rows(table: Table, layout: Layout, options: Options) -> Rows:
 
 def _entitled(cells: Cells, layout: Layout, options: Options) -> tuple[Cells, Turnout | None]:
     """Without the rows of those who are not on the roll, and then without the superseded ones."""
-    voter = layout.column("voter")
-    if voter is None:
+    if cells.ids is None:
         if options.roll is not None or options.repeats in ("first", "last"):
             remedy = f"Name their column, with {option('columns', 'voter=HEADING')}."
             raise InputError("no column has the voters' addresses or ids", remedy)
         return cells, None
-    received, strangers, members = len(cells), np.zeros(len(cells), np.bool_), None
+    received, rejected, members = len(cells), [], None
     if options.roll is not None:
-        ids = cells.column(voter)
-        members = roll.members(options.roll, {folded(text) for text in ids.uses()})
-        strangers = ~_among(ids, members)
-    rejected = tuple(cells.lines[strangers].tolist())
-    if rejected:
-        cells = cells.rows(~strangers)
+        members = roll.members(options.roll, cells.ids)
+        is_member = np.isin(cells.ids, members)
+        rejected = cells.lines[~is_member].tolist()
+        cells = cells.rows(is_member)
     if options.repeats in ("first", "last"):
-        keys = voter_ids(cells.column(voter))
-        for item in layout.columns("item", "criterion"):
-            items = voter_ids(cells.column(item))
-            keys = keys * (items.max(initial=0) + 2) + items + 1
+        keys = voter_numbers(cells)
+        for heading in layout.columns("item", "criterion"):
+            texts, numbers = np.unique(fingerprints(cells.texts), return_inverse=True)
+            keys = keys * len(texts) + numbers[cells.column(heading).codes[:, 0]]
         cells = cells.rows(~superseded(keys, options.repeats))
-    if layout.form == "long" and not (options.roll or options.repeats):
-        return cells, None
     later = received - len(rejected) - len(cells)
     size = None if members is None else len(members)
-    return cells, Turnout(received, len(rejected), later, len(cells), size, rejected)
+    return cells, Turnout(received, len(rejected), later, len(cells), size, tuple(rejected))
 
 
-def voter_ids(column: Cells) -> Ints:
-    """A number for each voter, and NO_ID for a gap or a placeholder."""
-    ids: defaultdict[str, int] = defaultdict(itertools.count().__next__)
-    ids.update(dict.fromkeys(words.NO_ONE, NO_ID))
-    return column.mapped(lambda text: ids[text.casefold()], np.int64)[:, 0]
+def voter_numbers(cells: Cells) -> Ints:
+    """A number for each row's voter, and -1 for a gap or a placeholder such as `anonymous`."""
+    assert cells.ids is not None
+    numbers: Ints = np.unique(cells.ids, return_inverse=True)[1]
+    numbers[np.isin(cells.ids, fingerprints(words.NO_ONE))] = -1
+    return numbers
 
 
-def superseded(ids: Ints, keep: Repeats) -> Flags:
-    """The rows that are not their voter's first, or last."""
-    rows = np.arange(len(ids))[:: -1 if keep == "last" else 1]
-    others: Flags = ids >= 0
-    others[rows[np.unique(ids[rows], return_index=True)[1]]] = False
+def superseded(keys: Ints, keep: Repeats) -> Flags:
+    """The rows that are not the first, or the last, with their key. A negative key is no one's."""
+    rows = np.arange(len(keys))[:: -1 if keep == "last" else 1]
+    others: Flags = keys >= 0
+    others[rows[np.unique(keys[rows], return_index=True)[1]]] = False
     return others
 
 
@@ -144,7 +143,7 @@ def _turnout_notes(turnout: Turnout) -> list[Note]:
     return notes
 
 
-def _among(column: Cells, marks: Sequence[str] | frozenset[str]) -> Flags:
+def _among(column: Cells, marks: Sequence[str]) -> Flags:
     return column.mapped(lambda text: text.casefold() in marks, np.bool_)[:, 0]
 
 

@@ -2,7 +2,7 @@
 
 from consensus.core.errors import InputError
 from consensus.core.notes import Note
-from consensus.formats.table.challenge import direction, forms, names, rows, strays
+from consensus.formats.table.challenge import direction, forms, lost, names, rows, strays
 from consensus.formats.table.challenge.doubt import Check, Doubt, refusal
 from consensus.formats.table.layout import Layout
 from consensus.formats.table.survey import Survey
@@ -18,14 +18,15 @@ _CHECKS: tuple[Check, ...] = (
     strays.among_ranks,
     forms.two_contests,
     forms.criteria,
-    strays.lost_candidates,
-    strays.lost_marks,
-    strays.lost_ranks,
-    strays.lost_weights,
+    lost.candidates,
+    lost.marks,
+    lost.ranks,
+    lost.weights,
     rows.totals,
     rows.repeated_voters,
     names.padding,
     names.list_order,
+    names.single_choice,
     direction.zeros,
     direction.direction,
 )

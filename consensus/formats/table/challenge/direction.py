@@ -26,35 +26,33 @@ _FILLER = r"(?:(?:your|the|my|a|very) )*"
 _NUMBER_FIRST = re.compile(rf"\b(\d{{1,3}}) ?{_LINK} ?{_FILLER}({_BAD}|{_GOOD})\b")
 _WORD_FIRST = re.compile(rf"\b({_BAD}|{_GOOD})\b(?: \w+)? ?[=:(] ?(\d{{1,3}})\b")
 _HIGH_OR_LOW = re.compile(r"\b(high|low)(?:er|est)?(?: \w+)? ?(?:is|are|=) ?(?:the )?(?:better|best)\b")
-_EXPLAINS = re.compile(r"\b\d{1,3} ?= ?\w|\w ?= ?\d{1,3}\b")  # in whatever language
+_EXPLAINS = re.compile(r"\b\d{1,3} ?= ?\w|\w ?= ?\d{1,3}\b|\(\d{1,3} \w+ \w")  # in whatever language
+_WORST_FIRST = re.compile(
+    rf"\b(?:from|starting with) {_FILLER}(?:{_BAD})\b|\b(?:{_BAD})(?: \w+)? (?:to|first)\b"
+)
 _ABOUT_SCORES = re.compile(r"\b(?:scores?|points?|pts|stars?|rate|ratings?)\b")
 
 
 def zeros(survey: Survey, layout: Layout) -> Doubt | None:
-    """A 0 for those who are not ranked would be a first choice."""
-    if (
-        layout.form not in MARKED
-        or layout.blanks
-        or layout.kind == "approval"
-        or survey.options.best == "high"
-    ):
+    """A 0 or a -1 for those who are not ranked would be a first choice."""
+    options = survey.options
+    if layout.form not in MARKED or layout.blanks or layout.kind == "approval" or options.best == "high":
         return None
     marked = survey.marked(layout)
-    if (
-        marked.parts is not None
-        or "tick" in marked.forms
-        or marked.values.all()
-        or (marked.values.max() < 2 and not survey.options.best)
-    ):
+    lowest = marked.values.min(initial=1)
+    if lowest > 0 or "tick" in marked.forms or (marked.values.max() < 2 and options.best is None):
         return None
-    ranked = marked.keeping(marked.values != 0)
-    if _count_from_one(marked._replace(values=marked.values + 1)) or not _look_like_ranks(ranked):
+    if _count_from_one(marked._replace(values=marked.values + 1)):
+        return None  # the ranks count from 0
+    if not _look_like_ranks(marked.keeping(marked.values > lowest)):
         return None
-    if survey.options.best is None and (_stated(survey, layout, marked) or ("low",))[0] == "high":
+    if options.best is None and (stated := _stated(survey, layout, marked)) and stated[0] == "high":
         return None
-    problem = "0 stands beside ranks 1, 2, 3, and may mean that a candidate is not ranked"
+    cells = survey.rows(layout).cells.columns(layout.columns("candidate", "judge", "value"))
+    gaps = sorted(text for text in cells.uses() if mark(text).value == lowest)
+    problem = f"{lowest:g} stands beside ranks 1, 2, 3, and may mean that a candidate is not ranked"
     remedy = f"If it is the best rank, say {option('blank', [''])}; if a score, {option('best', 'high')}."
-    return Doubt(problem, remedy, dataclasses.replace(layout, blanks=frozenset({"0"})), {"blank": ["0"]})
+    return Doubt(problem, remedy, dataclasses.replace(layout, blanks=frozenset(gaps)), {"blank": gaps})
 
 
 def direction(survey: Survey, layout: Layout) -> Doubt | Settled | None:
@@ -101,12 +99,15 @@ def _unknown(layout: Layout, marked: Marked) -> Doubt:
 
 
 def _title(layout: Layout) -> str:
-    if layout.form == "grid":
-        return layout.votes[0].question or ""
+    if layout.form == "grid" and layout.votes[0].question is not None:
+        return layout.votes[0].question
     if layout.form == "long":
         return layout.title
     # Columns such as `Judge 1 score` and `Judge 2 score` share the word that gives the direction.
-    shared = set.intersection(*(set(words.plain(judge.text).split()) for judge in layout.columns("judge")))
+    headings = layout.columns("judge", "candidate")
+    shared = set.intersection(*(set(words.plain(judge.text).split()) for judge in headings))
+    if layout.form == "grid":
+        shared -= {"mark", "star", "place"}  # which may be in every candidate's name
     return next((word for word in sorted(shared) if word in words.SCORE or word in words.RANK), "")
 
 
@@ -160,8 +161,8 @@ def _pointing(value: float, word: str) -> Best:
 def _hints(survey: Survey, layout: Layout) -> bool:
     """Whether something speaks of the scale, though it was not understood."""
     question = f"{_title(layout)} {survey.table.title}".casefold()
-    says_so = _ABOUT_SCORES.search(question) or _EXPLAINS.search(question) or any(_by_wording(question))
-    return bool(says_so or _captions(survey, layout))
+    says_so = any(pattern.search(question) for pattern in (_ABOUT_SCORES, _EXPLAINS, _WORST_FIRST))
+    return says_so or any(_by_wording(question)) or bool(_captions(survey, layout))
 
 
 def _count_from_one(marked: Marked) -> bool:

@@ -10,6 +10,7 @@ from consensus.core.options import in_command, option
 from consensus.formats.privacy import quoted
 from consensus.formats.table.header import Heading
 from consensus.formats.table.layout import Layout
+from consensus.formats.table.shape import Column
 from consensus.formats.table.survey import Survey
 
 
@@ -61,3 +62,11 @@ def roles_of(survey: Survey, layout: Layout) -> dict[str, str | list[str]]:
         others = layout.columns("voter") + others
     roles = [f"{layout.roles[h]}={name(h)}" for h in others if h not in survey.roles]
     return {keyword: list(values) for keyword, values in [("columns", roles), ("only", chosen)] if values}
+
+
+def ignoring(survey: Survey, columns: Sequence[Column]) -> dict[str, str | list[str]]:
+    return {"ignore": [survey.table.reference(column.heading) for column in columns]} if columns else {}
+
+
+def weighing(survey: Survey, columns: Sequence[Column]) -> dict[str, str | list[str]]:
+    return {"columns": [f"weight={survey.table.reference(columns[0].heading)}"]} if columns else {}

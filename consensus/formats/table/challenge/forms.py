@@ -76,10 +76,13 @@ def guessed(survey: Survey, layout: Layout) -> Doubt | None:
     else:
         problem = f"{each} hold the same names, and no heading says what they are"
         remedy = "They could be ranks, best first."
-        if len(layout.votes) == 2:
-            remedy += " For games, give the roles winner and loser, or left, right and winner."
-            if any(column.is_numeric and column.repeats for column in survey.unused(layout)):
-                return Doubt(problem, f"{remedy} Roles are given with {option('columns')}.", None)
+        if len(layout.votes) == 2 and all(c.is_full for c in survey.of(layout.votes)) and not survey.is_form:
+            one, other = map(survey.table.reference, layout.votes)
+            remedy = (
+                f"If they are ranks, say {option('columns', [f'rank={one}', f'rank={other}'])}. "
+                "If each row is a game, give the roles winner and loser, or left, right and winner."
+            )
+            return Doubt(problem, remedy, None, line=survey.table.line)
     return Doubt(problem, remedy, layout, options, survey.table.line)
 
 

@@ -3,6 +3,8 @@
 import dataclasses
 import re
 import string
+import unicodedata
+from collections import Counter
 from collections.abc import Collection
 
 import numpy as np
@@ -22,6 +24,9 @@ from consensus.profile import Profile
 
 _CODE = re.compile(r'[{}]|":|^\[[^\]]*$|^[^\[]*\]$|^\([^)]*$')  # a piece of JSON, or of a program's list
 _NUMBERED = re.compile(r"(.+?) ?[(\[]#?\d+[)\]]")
+_WITH_A_MARK = re.compile(r"^\d{1,3}[.):] ?(?=\D)|(?<=\D) ?[:=(/] ?-?[\d.]+\)?$")  # `1. Ash`, `Ash: 5`
+_IDLE = re.compile(r"[\u0300-\u036f\x00'\u2019]|(?<!\d)[ .,-]|[ .,-](?!\d)")
+_MOST_TWINS = 50
 _EMPTY_FIELD = re.compile(r"^[,;]|[,;] ?[,;]")
 
 
@@ -67,10 +72,14 @@ def list_order(survey: Survey, layout: Layout) -> Doubt | Settled | None:
     mentions = split(texts, layout.blanks)
     names, column = mentions.uses(), shown(layout.votes)
     has_places = any(map(_EMPTY_FIELD.search, texts)) and 2 * sum(map(str.isdigit, names)) > len(names)
-    if has_places or any(map(_CODE.search, names)):
-        holds = "a mark for each box, and no names" if has_places else "JSON or other code"
-        remedy = "Write each ballot as a list of names, such as Ash;Birch, or give each candidate a column."
-        return Doubt(f"the cells under {column} seem to hold {holds}", remedy, None)
+    if has_places:
+        return _no_lists(layout, "a mark for each box, and no names")
+    if any(map(_CODE.search, names)):
+        return _no_lists(layout, "JSON or other code")
+    if all(map(_WITH_A_MARK.search, names)) and len({_WITH_A_MARK.sub("", name) for name in names}) < len(
+        names
+    ):
+        return _no_lists(layout, "a number with each name")
     if survey.options.kind is not None or separator(texts) == ">":
         return None
     if _each_names_all(mentions):
@@ -80,6 +89,31 @@ def list_order(survey: Survey, layout: Layout) -> Doubt | Settled | None:
     remedy = f"Say {option('ballots', 'ranked')} or {option('ballots', 'approval')}."
     problem = f"the lists under {column} could be rankings or ticked boxes"
     return Doubt(problem, remedy, layout, line=survey.table.line)
+
+
+def single_choice(survey: Survey, layout: Layout) -> Doubt | None:
+    """Any column of text could pass for one."""
+    if layout.form != "choice":
+        return None
+    texts = survey[layout.votes[0]].uses
+    if any(map(_CODE.search, texts)):
+        return _no_lists(layout, "JSON or other code")
+    is_asked = layout.basis == "options" or survey.options.question is not None
+    if len(texts) == texts.total() > 2 and not (is_asked or survey.is_form or _are_spaced(texts)):
+        problem = f"no answer under {shown(layout.votes)} is given twice, so they may be no votes"
+        return Doubt(problem, f"If each is a voter's choice, say {option('columns', 'list=HEADING')}.", None)
+    return _no_lists(layout, "several names with only spaces between them") if _are_spaced(texts) else None
+
+
+def _are_spaced(texts: Collection[str]) -> bool:
+    """`Ash Birch` and `Birch Ash` are no two candidates."""
+    orders = Counter(tuple(sorted(text.split())) for text in texts)
+    return 2 * sum(count for count in orders.values() if count > 1) > len(texts)
+
+
+def _no_lists(layout: Layout, holds: str) -> Doubt:
+    remedy = "Write each ballot as a list of names, such as Ash;Birch, or give each candidate a column."
+    return Doubt(f"the cells under {shown(layout.votes)} seem to hold {holds}", remedy, None)
 
 
 def _each_names_all(mentions: Mentions) -> bool:
@@ -114,14 +148,28 @@ def check_candidates(profile: Profile, layout: Layout, options: Options) -> None
 
 
 def _twins(profile: Profile, aliased: Collection[str]) -> list[tuple[str, str]]:
-    """Each name that is another plus a number in brackets, where no ballot has both."""
-    ballots, twins = profile.ballots, []
-    settled = {profile.roster.find(name) for name in aliased}
-    for number, name in enumerate(profile.candidates):
+    """Names that no ballot has both of, and that differ only in accents, punctuation or a number in brackets.
+
+    In each pair, the name to keep comes second.
+    """
+    ballots, names = profile.ballots, profile.candidates
+    uses = np.bincount(ballots.entries, minlength=len(names)).tolist()
+    commonest: dict[str, int] = {}
+    for number in sorted(range(len(names)), key=uses.__getitem__):
+        commonest[_letters(names[number])] = number
+    pairs = []
+    for number, name in enumerate(names):
         match = _NUMBERED.fullmatch(name)
-        other = profile.roster.find(match[1]) if match else None
-        if other is not None and settled.isdisjoint([number, other]):
-            owners = ballots.owners[(ballots.entries == number) | (ballots.entries == other)]
-            if np.diff(owners).all():
-                twins.append((name, profile.candidates[other]))
-    return twins
+        other = commonest.get(_letters(match[1])) if match else None
+        pairs.append((number, commonest[_letters(name)] if other is None else other))
+    settled = {profile.roster.find(name) for name in aliased}
+    pairs = [pair for pair in pairs if pair[0] != pair[1] and settled.isdisjoint(pair)]
+    apart = [
+        pair for pair in pairs[:_MOST_TWINS] if np.diff(ballots.owners[np.isin(ballots.entries, pair)]).all()
+    ]
+    return [(names[old], names[new]) for old, new in apart]
+
+
+def _letters(name: str) -> str:
+    """The signs in C++ and 1.5 tell names apart, and those in O'Neil and Jr. do not."""
+    return _IDLE.sub("", unicodedata.normalize("NFKD", name).casefold()) or name

@@ -8,12 +8,11 @@ from consensus.core.names import folded
 from consensus.core.notes import Note, listed
 from consensus.core.options import option
 from consensus.formats.privacy import quoted
-from consensus.formats.table.ballots.rows import superseded, voter_ids
+from consensus.formats.table.ballots.rows import superseded, voter_numbers
 from consensus.formats.table.challenge.doubt import Doubt, Settled
-from consensus.formats.table.challenge.strays import is_summary
 from consensus.formats.table.layout import Layout
 from consensus.formats.table.marks import mark
-from consensus.formats.table.shape import matrix
+from consensus.formats.table.shape import is_summary, matrix
 from consensus.formats.table.survey import Survey
 
 _ENOUGH_MARKS = 8  # that a row is not the sum of the others by chance
@@ -57,14 +56,16 @@ def repeated_voters(survey: Survey, layout: Layout) -> Doubt | None:
     voter = layout.column("voter")
     if voter is None or layout.form in ("long", "pairs") or survey.options.repeats is not None:
         return None
-    column = survey.rows(layout).cells.column(voter)
-    ids = voter_ids(column)
+    cells = survey.rows(layout).cells
+    if cells.ids is None or np.diff(np.sort(cells.ids)).all():
+        return None
+    ids = voter_numbers(cells)
     again = superseded(ids, "first")
     distinct = int((ids >= 0).sum() - again.sum())
     is_sure = voter in survey.roles or survey.options.roll is not None or survey[voter].holds_addresses
     if not again.any() or not (is_sure or distinct >= max(2, again.sum())):
         return None
-    lines = column.lines[ids == ids[again.argmax()]].tolist()
+    lines = cells.lines[ids == ids[again.argmax()]].tolist()
     problem = f"one voter is on lines {listed(list(map(str, lines)))}"
     if others := len(np.unique(ids[again])) - 1:
         problem += (

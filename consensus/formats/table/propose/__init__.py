@@ -127,6 +127,7 @@ def _voters(survey: Survey, layout: Layout) -> list[Column]:
         is_id = (is_code or column.holds_long_numbers) and 4 * len(column.uses) >= 3 * survey.size
         if is_id and survey.is_unknown(column) and column.heading.text not in words.PERSONAL:
             found.append(column)
+    found += [column for column in unused if column.heading.text in words.RECORD and column.repeats]
     if survey.options.repeats or survey.options.roll:
         found += [column for column in unused if column.heading.text in words.NAME]
     return [column for column in found if column.uses]

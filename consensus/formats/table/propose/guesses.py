@@ -116,7 +116,8 @@ def _is_key(survey: Survey, one: Column, other: Column) -> bool:
     """Marks repeat too, so numbers are a key only if they cross the other column densely."""
     if one.is_numeric or other.is_numeric:
         crossings = len(one.uses) * len(other.uses)
-        is_dense = 2 * survey.size >= crossings and survey.size >= _ENOUGH_ROWS
+        is_narrow = sum(column.is_numeric and not column.is_label for column in survey.unknown) <= 3
+        is_dense = is_narrow and 2 * survey.size >= crossings and survey.size >= _ENOUGH_ROWS
         if not (is_dense or survey.size == crossings):
             return False
     return rows_differ([one, other])

@@ -57,8 +57,17 @@ def bare_grids(survey: Survey) -> Iterator[Layout]:
     known = (words.DERIVED, words.PERSONAL, words.VOTER, words.STAKE)
     free = [c for c in survey.unknown if not (c.heading.question or any(c.heading.text in g for g in known))]
     marked = [] if survey.yes else [column for column in free if column.has_votes]
-    if not marked or survey.options.kind == "approval":
-        marked += [column for column in free if _has_ticks(survey, column)]
+    ticked = [
+        column for column in free if _has_ticks(survey, column) and (survey.yes or not column.has_votes)
+    ]
+    wanted = (survey.options.question or "").casefold()
+    if any(c.heading.text.casefold() == wanted or c.heading.text in words.MOTION for c in ticked):
+        ticked = [c for c in ticked if not c.uses.keys() <= words.ANSWERS]  # each is a question of its own
+    if not survey.yes and len(ticked) > 1 and sum(not column.is_label for column in marked) < 2:
+        # Beside ticks, one column of numbers is sooner an index or a count.
+        marked = ticked + [column for column in marked if column.uses.keys() <= {"0", "1"}]
+    elif not marked or survey.options.kind == "approval":
+        marked += ticked
     if not marked:
         return
     # With words that approve, a candidate whom nobody approves has the others' remaining words.
@@ -116,7 +125,10 @@ def judges(survey: Survey) -> Iterator[Layout]:
         yield from judges_of(survey, survey.given("item")[0])
     elif survey.free:
         headed = survey.headed(words.ITEM) + survey.headed(words.NAME) or survey.free
-        yield from judges_of(survey, next((column for column in headed if "word" in column.forms), headed[0]))
+        items = next((column for column in headed if "word" in column.forms), headed[0])
+        if items.heading.text in words.ONE_JUDGE:
+            raise InputError("no column has the candidates' names", "Add one, before the judges' columns.")
+        yield from judges_of(survey, items)
 
 
 def judges_of(survey: Survey, items: Column, basis: Basis = "headings") -> Iterator[Layout]:
@@ -133,9 +145,8 @@ def judges_of(survey: Survey, items: Column, basis: Basis = "headings") -> Itera
     headings = sorted({*headings_of(found), *asked} - {items.heading})
     if not headings:
         return
-    worded = [
-        c for c in others if c.forms & {"word", "tick"} and not c.has_votes and c.heading not in headings
-    ]
+    used = set(headings)
+    worded = [c for c in others if c.forms & {"word", "tick"} and not c.has_votes and c.heading not in used]
     worded = [c for c in worded if not any(map(PRIVATE.search, [c.heading.text, *c.uses]))]
     layout = Layout("judges", {items.heading: "item"}, items.heading.text, "options" if chosen else basis)
     yield layout.giving("judge", headings).giving("attribute", headings_of(worded))

@@ -18,6 +18,9 @@ from consensus.formats.table.survey import Survey, headings_of
 
 _NUMBER = re.compile(r"([0-9]{1,6})(?:[^\W\d]{1,4}\b)?")  # with an ending, such as that of 1er or 2e
 _BARE_NUMBER = re.compile(r"#?([0-9]{1,6})\.?(?: ?[-–(:=] ?[^\W\d].*)?")
+_ORDINAL = re.compile(r"[0-9]+(?:\.|[^\W\d]{1,4}) \w+$")  # `2. Wahl`, `2de keuze`
+_LONGEST_NAME = 60
+_TOO_FEW_TO_RECUR = 4  # rows
 _SIDES = ("left right", "a b", "1 2", "x y", "home away", "white black", "first second", "one two")
 
 
@@ -81,7 +84,8 @@ def series(survey: Survey) -> Iterator[Layout]:
         if [*map(_number, group)] != [*range(1, len(group) + 1)] or not first.is_worded:
             continue
         is_motion = first.uses.keys() <= words.ANSWERS
-        if share_names(first, others) and differ_within_rows(first, others[0]) and not is_motion:
+        are_ranks = share_names(first, others) or _ORDINAL.match(group[1].label)
+        if are_ranks and differ_within_rows(first, others[0]) and not is_motion:
             are_sides = len(group) == 2 and _NUMBER.sub("", group[0].label) in words.CONTESTANT
             yield ranks_in(group, "shape" if are_sides else "headings", _shared_start(group))
 
@@ -127,6 +131,7 @@ def pairs(survey: Survey) -> Iterator[Layout]:
     else:
         outcomes = winners or survey.headed(words.OUTCOME)
         found = [pairs_in(*sides, winner, basis) for winner in outcomes if (sides := _sides(survey, winner))]
+        found = found or list(_with_a_flag_each(survey))
     if basis == "options" and not found:
         remedy = f"With {option('columns')}, give the roles winner and loser, or left, right and winner."
         raise InputError("the columns of the pairs are not all known", remedy)
@@ -134,6 +139,19 @@ def pairs(survey: Survey) -> Iterator[Layout]:
         draws = [c for c in survey.unused(layout) if c.heading.text in words.DRAW]
         draws += [c for c in survey.unused(layout) if len(c.uses) < 6 and any(map(is_draw, c.uses))]
         yield layout.giving("draw", headings_of(draws[:1]))
+
+
+def _with_a_flag_each(survey: Survey) -> Iterator[Layout]:
+    """`model_a` and `model_b`, with a 1 under `winner_model_a` or `winner_model_b`."""
+    flags = {
+        c.heading.text.casefold()[7:]: c.heading
+        for c in survey.free
+        if c.heading.text[:6].lower() == "winner"
+    }
+    sides = [column.heading for column in survey.free if column.heading.text.casefold() in flags]
+    if len(sides) == 2:
+        layout = Layout("pairs", {sides[0]: "left", sides[1]: "right"}, "winner")
+        yield layout.giving("winner", [flags[side.text.casefold()] for side in sides])
 
 
 def pairs_in(left: Column, right: Column, winner: Column, basis: Basis) -> Layout:
@@ -168,7 +186,7 @@ def names_a_side(winner: Column, left: Column, right: Column) -> bool:
 
 def plain_lists(survey: Survey) -> Iterator[Layout]:
     """Lists with a separator that prose does not use."""
-    columns = [column for column in survey.unknown if any(";" in text or ">" in text for text in column.uses)]
+    columns = [column for column in survey.unknown if re.search("[;>]", "".join(column.uses))]
     return (_lists_in(survey, column, "headings") for column in columns if _recurs(column))
 
 
@@ -181,22 +199,29 @@ def lists(survey: Survey) -> Iterator[Layout]:
 
 
 def choices(survey: Survey) -> Iterator[Layout]:
-    """Columns whose answers recur. One that is asked for by name may hold anything."""
+    """Columns whose answers recur, and any later ones that all answered. One that is asked for always is."""
     wanted = survey.options.question
+    has_begun = survey.is_form and survey.size < _TOO_FEW_TO_RECUR
     for column in _answers(survey):
         recurs = len(column.uses) < column.uses.total() and not column.is_numeric
-        if recurs or (wanted is not None and wanted.casefold() in column.heading.text.casefold()):
+        is_short = column.is_worded and column.is_full and max(map(len, column.uses)) <= _LONGEST_NAME
+        is_asked = wanted is not None and wanted.casefold() in column.heading.text.casefold()
+        has_begun |= recurs
+        if recurs or is_asked or column.heading.text in words.MOTION or (is_short and has_begun):
             yield _lists_in(survey, column, "headings")
 
 
 def _answers(survey: Survey) -> list[Column]:
     others = (words.PERSONAL, words.GROUP, words.STAKE, words.PERSON)
     columns = [column for column in survey.unknown if any(column.texts) and not column.is_private]
+    columns = [
+        column for column in columns if column.forms != {"tick"} or column.uses.keys() <= words.ANSWERS
+    ]
     return [column for column in columns if not any(column.heading.text in group for group in others)]
 
 
 def _lists_in(survey: Survey, column: Column, basis: Basis) -> Layout:
-    texts = [text for text in survey.table.cells([column.heading]).uses() if text]
+    texts = [text for text in survey.table.cells([column.heading]).uses() if not words.is_gap(text)]
     sign = separator(texts)
     is_choice = not any(sign in text for text in texts)
     if "," in sign and survey.options.kind is None and len(texts) > 1:

@@ -1,5 +1,6 @@
 """The audit of decisions about people: how each group fared, and how sure that is."""
 
+import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -185,8 +186,7 @@ class DecisionAudit(Result):
             for row in rows[-len(self.policy.groups) :]:  # those of the last table
                 own = self.policy.groups[str(row["group"])].to_dict()
                 row |= {f"policy_{key}": value for key, value in own.items() if key not in ("size", "curve")}
-        filled = {heading for row in rows for heading, value in row.items() if value is not None}
-        return ({heading: value for heading, value in row.items() if heading in filled} for row in rows)
+        return _filled_columns(rows)
 
     def _outcome(self) -> dict[str, Any]:
         parts = {"scan": self.scan, "policy": self.policy}
@@ -216,8 +216,7 @@ class AuditSeries(Result):
 
     def rows(self) -> Iterator[dict[str, object]]:
         rows = [{"period": period, **row} for period, audit in self.results.items() for row in audit.rows()]
-        headings = max(rows, key=len, default={}) | {heading: None for row in rows for heading in row}
-        return ({heading: row.get(heading) for heading in headings} for row in rows)
+        return _filled_columns(rows)
 
     def _outcome(self) -> dict[str, Any]:
         results = {
@@ -229,6 +228,13 @@ class AuditSeries(Result):
 
     def _caption(self) -> str:
         return "How each group fared, by period"
+
+
+def _filled_columns(rows: list[dict[str, object]]) -> Iterator[dict[str, object]]:
+    """The rows, all with the same columns: those in which some row has a value."""
+    filled = {heading for row in rows for heading, value in row.items() if value is not None}
+    headings = [heading for heading in dict.fromkeys(itertools.chain(*rows)) if heading in filled]
+    return ({heading: row.get(heading) for heading in headings} for row in rows)
 
 
 def _columns(group: Group) -> dict[str, object]:

@@ -56,8 +56,10 @@ def _meeting_sections(meeting: Meeting, width: int) -> list[Section]:
         facts.append(f"The quorum of {counted(meeting.quorum, 'ballot')} {met}.")
     rows = [[contest.question, contest.summary, _caution(contest)] for contest in meeting.contests]
     summary: list[list[str]] = [table(rows, "<<<", ["Question", "Outcome", ""])] if rows else []
-    if width != UNWRAPPED and meeting.title:  # a page has them in its header
-        summary.insert(0, sentence(f"{meeting.title}{f', {meeting.date}' if meeting.date else ''}", width))
+    if width != UNWRAPPED:  # a page has them in its header
+        summary.insert(
+            0, sentence(", ".join(str(part) for part in (meeting.title, meeting.date) if part), width)
+        )
     parts = [Section("Outcome", [*summary, sentences(facts, width)])]
     for number, contest in enumerate(meeting.contests, 1):
         parts += _contest_sections(contest, number, width)

@@ -1,6 +1,7 @@
 """The file that describes a meeting: its contests, and how each is read and counted."""
 
 import datetime
+import json
 import tomllib
 import typing
 from collections.abc import Iterable, Mapping
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from consensus.core.errors import InputError
-from consensus.core.names import many, suggestion
+from consensus.core.names import folded, many, suggestion
 from consensus.formats import ReadOptions
 from consensus.formats.source import FilePath, Source, blamed
 from consensus.request.settings import SettingKeywords
@@ -24,6 +25,7 @@ _TEXTS = _Kind((str, list), 'text in quotes, or a list such as ["Ash", "Elm"]')
 _WHOLE = _Kind((int,), "a whole number, with no quotes")
 _NUMBER = _Kind((int, float), "a number, with no quotes")
 _FLAG = _Kind((bool,), "true or false")
+_CHOICE = _Kind((str,), "a word in quotes")
 _AMOUNT = _Kind((str, int, float), "text in quotes, or a number")
 _TABLE = _Kind((dict, list), "a table, or a list of texts")
 
@@ -62,6 +64,12 @@ def _kind_of(hint: object) -> _Kind:
         return _TABLE
     if typing.get_origin(hint) is Iterable:
         return _TEXTS
+    if (
+        len(parts) == 2
+        and typing.get_args(parts[0])
+        and all(type(word) is str for word in typing.get_args(parts[0]))
+    ):
+        return _CHOICE  # a Literal, or None
     return _WHOLE if int in parts else _TEXT
 
 
@@ -127,6 +135,9 @@ def _item(number: int, own: dict[str, Any], shared: Mapping[str, Any], folder: P
     files = [folder / name for name in many(keys.pop("file"))]
     reading = {key: value for key, value in keys.items() if key in _OF_READING}
     counting = {key: value for key, value in keys.items() if key in _OF_COUNTING and key not in reading}
+    for key in reading:
+        if _OF_READING[key] is _CHOICE:  # in any letter case, as for the command
+            reading[key] = folded(reading[key])
     for key in _PATHS:
         if key in reading and (key, reading[key]) != ("weights", "none"):
             reading[key] = folder / reading[key]
@@ -149,4 +160,7 @@ def _check(keys: Mapping[str, Any], kinds: Mapping[str, _Kind], where: str) -> N
         texts = [text for item in items for text in (item if isinstance(item, list) else [item])]
         is_plain = not isinstance(value, list | dict) or all(isinstance(text, str) for text in texts)
         if type(value) not in kinds[key].types or not is_plain or any("\0" in str(text) for text in texts):
-            raise InputError(f"'{key}'{where} cannot be {str(value)[:60]}", f"Give {kinds[key].in_words}.")
+            raise InputError(
+                f"'{key}'{where} cannot be {json.dumps(value, default=str)[:60]}",
+                f"Give {kinds[key].in_words}.",
+            )

@@ -60,7 +60,8 @@ def test_the_starter_file_runs_as_it_is(agm):
 
 
 def test_paths_are_relative_to_the_file_and_top_keys_hold_for_every_post(agm, monkeypatch):
-    edit(agm / "agm.toml", "quorum = 20", 'tie_break = "random:3"\nrule = "irv"')
+    edit(agm / "agm.toml", "quorum = 20", 'tie_break = "random:3"\nrule = "IRV"')
+    edit(agm / "agm.toml", '"last"', '"Last"')
     monkeypatch.chdir(agm.parent)
     meeting = cs.meeting(agm / "agm.toml")
     assert [meeting[post].rule for post in ("Chair", "Board")] == ["irv", "ers97-stv"]

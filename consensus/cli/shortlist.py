@@ -2,7 +2,6 @@ from typing import Any, get_args
 
 import click
 
-from consensus import run
 from consensus.cli.constraints import attention, prefixes, protect, scored_columns, scored_file
 from consensus.cli.options import time_limit
 from consensus.cli.output import Output
@@ -10,10 +9,15 @@ from consensus.cli.own_rules import resolved
 from consensus.cli.publishing import publishing
 from consensus.cli.reading import reads_files
 from consensus.cli.rule_options import completing
+from consensus.cli.study_options import Asked, parallel, samples
+from consensus.core.errors import InputError
 from consensus.formats import read
+from consensus.profile import Profile
+from consensus.profile.reviews import Reviews
 from consensus.request.shortlist import Exposure, Igf
 from consensus.run import shortlists
-from consensus.run.catalog import SHORTLIST_RULES
+from consensus.run.catalog import SHORTLIST_RULES, look_up
+from consensus.run.scored import ReadingKeywords
 
 
 @click.command()
@@ -47,13 +51,29 @@ from consensus.run.catalog import SHORTLIST_RULES
 @click.option(
     "--exposure", type=click.Choice(get_args(Exposure)), help="What each group is due.  [default: equal]"
 )
-@click.option("--seed", metavar="TEXT", help="Of the draw from exposure's lottery.  [default: 0]")
+@click.option(
+    "--counterfactual", metavar="GROUP", help="Score everyone as if they were in it: 'sex=M & race=White'."
+)
+@click.option(
+    "--mediator",
+    "mediators",
+    multiple=True,
+    metavar="COLUMN",
+    help="One that those attributes may have influenced.",
+)
+@click.option("--resolving", multiple=True, metavar="COLUMN", help="A mediator whose effect is legitimate.")
+@click.option(
+    "--stability", is_flag=True, help="Give each one's chance of a place, with other judges or weights."
+)
+@samples
+@click.option("--seed", metavar="TEXT", help="Of those draws, or of exposure's lottery.  [default: 0]")
+@parallel
 @click.option(
     "--tie-break", metavar="HOW", help="order (the default), random:SEED, or names, favoured first."
 )
 @attention
 @click.option(
-    "--rank-by", metavar="RULE", help="The file holds ballots: use this rule's ranking as the scores."
+    "--rank-by", metavar="RULE", help="The rule that ranks ballots or judges' scores.  [default: as for rank]"
 )
 @time_limit
 @publishing
@@ -65,22 +85,37 @@ def shortlist(
     rank_by: str | None = None,
     **options: Any,
 ) -> None:
-    """Choose a fair top k from a scored list.
+    """Choose a fair top k from a scored list, or from judges' scores.
 
     \b
     Examples:
       consensus shortlist applicants.csv --score total -k 20 --protect gender --protect region
       consensus shortlist applicants.csv --score total -k 20 --quota 'gender=F >= 40%' --every-prefix
       consensus shortlist applicants.csv --score total -k 20 --rule fair-star --target 'gender=F: 50%'
+      consensus shortlist reviews.csv --criteria 'merit=2,impact=1' -k 12 --stability --report board.html
+      consensus shortlist list.csv --criteria exam,essay -k 20 --rule nearest-weights --quota 'sex=F >= 8'
       consensus shortlist panel.soc --candidates people.csv --rank-by kemeny -k 4
     """
-    if rank_by is None:
-        output.result(shortlists.shortlist(scored_file(files, reading), **reading, **options))
-        return
-    steering = {key: options[key] for key in ("tie_break", "time_limit") if key in options}
-    output.reading = {**output.reading, "rank_by": rank_by}
+    asked = Asked(options, rule_takes_seed=_takes_seed(options.get("rule")))
+    if rank_by is not None:
+        options["rank_by"] = resolved(rank_by)
+    scores: object = files[0]
+    if files[1:] or not reading.keys() <= ReadingKeywords.__annotations__.keys():
+        scores, reading = _ballots(files, reading, rank_by is not None, "score" in options), {}
     output.result(
-        shortlists.shortlist(
-            run.rank(read(files, **reading), resolved(rank_by), all_tied=True, **steering), **options
-        )
+        *asked.outcome_and_studies(None, lambda: shortlists.shortlist(scores, **reading, **options))
     )
+
+
+def _takes_seed(rule: str | None) -> bool:
+    return rule is not None and "seed" in look_up(rule, SHORTLIST_RULES.values(), "shortlist rule").settings
+
+
+def _ballots(files: tuple[str, ...], reading: dict[str, Any], is_ranked: bool, is_scored: bool) -> Profile:
+    """Several files, and most of the options for reading, go only with ballots, judges' scores or battles."""
+    if is_scored:
+        scored_file(files, reading)
+    profile = read(files, **reading)
+    if not (is_ranked or isinstance(profile, Reviews)):
+        raise InputError("these are ballots, and not scores", "Name a rule to rank them, with --rank-by.")
+    return profile

@@ -12,7 +12,7 @@ from consensus.cli.options import together
 from consensus.core.errors import ConsensusError, InputError
 from consensus.core.notes import Note
 from consensus.profile import Input
-from consensus.results import Committee, Ranking, Result
+from consensus.results import Decision, Ranking, Result
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -21,9 +21,10 @@ parallel = together(
     click.option("--workers", type=int, metavar="N", help="Processes for many runs.  [default: one a core]"),
     click.option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster instead."),
 )
+samples = click.option("--samples", type=int, metavar="N", help="How many times.  [default: 1000]")
 resampling = together(
     click.option("--stability", is_flag=True, help="Recount voters drawn at random, to see how firm it is."),
-    click.option("--samples", type=int, metavar="N", help="How many times.  [default: 1000]"),
+    samples,
     click.option("--seed", metavar="N", help="Of those draws (0 by default), or of the draw from a lottery."),
 )
 top = click.option(
@@ -37,13 +38,15 @@ frontier = click.option(
 class Asked:
     """The options above, taken out of a command's, so that the rest are its rule's."""
 
-    def __init__(self, options: dict[str, Any], *, shares_work: bool = False) -> None:
+    def __init__(
+        self, options: dict[str, Any], *, shares_work: bool = False, rule_takes_seed: bool = False
+    ) -> None:
         self._time_limit = options["time_limit"]
         self.stability, self._frontier = options.pop("stability", False), options.pop("frontier", False)
         self.sharing = _taken(options, "workers", "scheduler")
-        self._sampling = _taken(options, "samples", "seed", "top")
-        if "seed" in self._sampling:  # only a lottery's may be any text
-            self._sampling["seed"] = click.INT(self._sampling["seed"])
+        self._sampling = _taken(options, "samples", "top")
+        if "seed" in options and (self.stability or not rule_takes_seed):
+            self._sampling["seed"] = options["seed"] if rule_takes_seed else options.pop("seed")
         needless = [*self._sampling, *(() if shares_work else self.sharing)]
         if needless and not self.stability:
             raise InputError(f"--{needless[0]} goes with --stability", "Add that, or leave this out.")
@@ -59,15 +62,17 @@ class Asked:
         with study.workers(self.sharing.get("workers"), scheduler=self.sharing.get("scheduler")) as executor:
             yield executor
 
-    def outcome_and_studies(self, profile: Input, count: Callable[[], Ranking | Committee]) -> list[Result]:
-        """Whatever would stop a study is found before the count."""
+    def outcome_and_studies(self, profile: Input | None, count: Callable[[], Decision]) -> list[Result]:
+        """Whatever would stop a study is found before the count, if the input has been read."""
         if not (self.stability or self._frontier):
             return [count()]
         from consensus import study
         from consensus.study.resampling import check_sampling
 
+        if "seed" in self._sampling:
+            self._sampling["seed"] = _whole(self._sampling["seed"])
         check_sampling(profile, **self._sampling)
-        if self._frontier and not profile.attributes:
+        if self._frontier and profile is not None and not profile.attributes:
             raise InputError("--frontier needs the candidates' attributes", "Give a table with --candidates.")
         with self.executor() as executor:
             outcome, limit = count(), self._time_limit
@@ -91,6 +96,13 @@ def _with_studies(outcome: Result, studies: dict[str, Callable[[], Result]]) -> 
             note = Note("no-study", f"There is nothing to show for {flag}: {error}")
             outcome = dataclasses.replace(outcome, remarks=(*outcome.remarks, note))
     return [outcome, *results]
+
+
+def _whole(seed: str | int) -> int:
+    try:
+        return int(seed)
+    except ValueError:
+        raise InputError(f"--stability cannot draw from the seed '{seed}'", "Give a whole number.") from None
 
 
 def _taken(options: dict[str, Any], *keys: str) -> dict[str, Any]:

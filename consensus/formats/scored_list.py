@@ -3,14 +3,15 @@
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from consensus.core.errors import InputError
 from consensus.core.names import Names, Roster, folded
-from consensus.core.notes import Note, listed
+from consensus.core.notes import Note, listed, quoted
 from consensus.core.numbers import Floats, Ints
+from consensus.core.options import option
 from consensus.core.partition import Coded, numbered, turns
 from consensus.formats.columns import Columns
 from consensus.formats.named import look_alikes
@@ -19,15 +20,21 @@ from consensus.formats.privacy import PRIVATE
 from consensus.formats.source import blamed
 from consensus.formats.table import words
 from consensus.profile import Candidates, Provenance
+from consensus.profile.criteria import Criteria
 from consensus.profile.scored import CERTAIN, ScoredList
 
 _LARGEST_SCORE = 1e100  # so that no sum overflows
 _FEW_GROUPS = 8  # a column with more values, and over one for every two rows, is free text
+_MOST_WORDS = 100  # of a column in a regression
 _ROW_NUMBER = words.Words(r"#|id|.* id|no|number|index")
 
 
 class Layout(NamedTuple):
-    """Which column is what. `grouping` columns are attributes, and with `or_words` so are the worded ones."""
+    """Which column is what. `grouping` columns are attributes, and with `or_words` so are the worded ones.
+
+    With `criteria`, there is no one `score`. Any of the `measures` that the table has are read too.
+    With `by`, the table holds a list for each value of that column, so a name may be repeated.
+    """
 
     score: str | None = None
     name: str | None = None
@@ -35,21 +42,37 @@ class Layout(NamedTuple):
     probabilities: Sequence[str] = ()
     grouping: Sequence[str] = ()
     or_words: bool = True
+    criteria: Criteria | None = None
+    measures: Sequence[str] = ()
+    by: str | None = None
 
 
-def read_scores(
-    given: Any,
-    layout: Layout,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    delimiter: str | None = None,
-) -> ScoredList:
-    """From a file, a frame, or a dict of columns."""
-    columns = Columns.of(given, sheet, encoding, delimiter)
+def read_scores(columns: Columns, layout: Layout) -> ScoredList:
     with blamed(columns.file):
         if not columns.size:
             raise InputError("the list has no candidates", "Give a row for each.")
         return _read(columns, layout)
+
+
+def holds_reviews(columns: Columns, layout: Layout) -> bool:
+    """Whether the table has battles or judges' scores, and not one score for each candidate."""
+
+    def headed(*groups: words.Words) -> int:
+        return sum(any(name in group for group in groups) for name in columns.names)
+
+    if layout.name is not None or layout.by is not None or layout.probabilities:
+        return False
+    if headed(words.VOTER, words.CRITERION) and headed(words.ITEM, words.NAME):
+        # A list, too, may say who scored each candidate. But there no candidate has two rows.
+        with blamed(columns.file):
+            name = _name_column(columns, [name for name in columns.names if name not in words.VOTER])
+            if name is not None and len(columns.texts(name)[0]) < columns.size:
+                return True
+    if layout.score is not None or layout.criteria is not None:
+        return False
+    if headed(words.SCORE, words.DERIVED) == 1:
+        return False
+    return bool(headed(words.WINNER) or headed(words.NUMBERED_JUDGE) > 1 or layout.best)
 
 
 def _read(columns: Columns, layout: Layout) -> ScoredList:
@@ -58,33 +81,77 @@ def _read(columns: Columns, layout: Layout) -> ScoredList:
     def found(values: Iterable[str]) -> list[str]:
         return [columns.names[number] for number in numbers_in(values, roster)]
 
-    score = _score_column(columns) if layout.score is None else columns.names[roster.number(layout.score)]
+    if layout.criteria is not None and layout.score is not None:
+        raise InputError("the criteria make the score", f"Leave out {option('score')}.")
+    if layout.criteria is not None:
+        scoring = [columns.find(name) for name in layout.criteria.names]
+    else:
+        scoring = [_score_column(columns) if layout.score is None else columns.find(layout.score)]
     uncertain = found(layout.probabilities)
+    measured = {name: columns.find(name) for name in layout.measures if roster.find(name) is not None}
     grouping = [column for column in found(layout.grouping) if column not in uncertain]
-    others = [column for column in columns.names if column not in {score, *uncertain, *grouping}]
-    name = _name_column(columns, others) if layout.name is None else columns.names[roster.number(layout.name)]
+    by = None if layout.by is None else columns.find(layout.by)
+    used = [*scoring, *uncertain, *measured.values(), *filter(None, [by])]
+    others = [column for column in columns.names if column not in {*used, *grouping}]
+    name = _name_column(columns, others) if layout.name is None else columns.find(layout.name)
+    if name is None and by is not None:
+        name = next((column for column in others if not columns.holds_numbers(column)), None)
     if layout.or_words:
         grouping += [column for column in others if column != name and _is_attribute(columns, column)]
 
-    scores = columns.numbers(score)
-    if (huge := np.abs(scores) > _LARGEST_SCORE).any():
-        raise columns.error(int(huge.argmax()), "the score is over 1e100", "Scale the scores down.")
-    if columns.lines is not None or np.abs(scores).max() >= 2**53:
-        _check_told_apart(columns, score, scores)
-    best = Options(best=layout.best).best or ("low" if score in words.RANK else "high")
-    notes = [*columns.notes, *_layout_notes(columns, name, score, best, [*grouping, *uncertain])]
+    criteria = layout.criteria and layout.criteria._replace(names=tuple(scoring))
+    parts = np.column_stack([_scores(columns, column, gaps=criteria is not None) for column in scoring])
+    best = Options(best=layout.best).best or ("low" if all(c in words.RANK for c in scoring) else "high")
+    notes = [*columns.notes, *_layout_notes(columns, name, scoring, best, [*used, *grouping])]
+    # The names and values may be `Coded`, which saves making a million strings that no one reads.
+    names = cast(Names, _names(columns, name, may_repeat=by is not None))
+    if criteria is None:
+        scores = parts[:, 0]
+        if columns.lines is not None or np.abs(scores).max() >= 2**53:
+            _check_told_apart(columns, scoring[0], scores)
+    else:
+        scores = criteria.combined(parts)
+        for row in np.flatnonzero(np.isnan(scores))[:1].tolist():
+            raise columns.error(row, "every criterion is missing", "Fill them in, or delete the row.")
+        notes += criteria.gap_notes(parts, np.arange(len(parts)), names)
+        parts = np.where(np.isnan(parts), scores[:, None], parts)
     attributes = {
         column: _attribute(columns, column, notes) for column in columns.names if column in grouping
     }
     probabilities = {column: _probabilities(columns, column, notes) for column in uncertain}
-    # The names and values may be `Coded`, which saves making a million strings that no one reads.
     return ScoredList(
-        nominees=Candidates(cast(Names, _names(columns, name)), cast(dict[str, Names], attributes)),
+        nominees=Candidates(names, cast(dict[str, Names], attributes)),
         provenance=Provenance(checksums=(columns.sha256,) if columns.sha256 else (), notes=tuple(notes)),
         scores=scores,
         sign=-1 if best == "low" else 1,
         probabilities=probabilities,
+        criteria=criteria,
+        parts=criteria and parts,
+        measures={typed: measure(columns, column)[0] for typed, column in measured.items()},
+        by=None if by is None else Coded(*columns.texts(by)),
     )
+
+
+def measure(columns: Columns, column: str) -> tuple[Floats, list[str]]:
+    """A column for a regression: its numbers, or else a 0 or 1 for each word but the first; and the words."""
+    if columns.holds_numbers(column):
+        return _scores(columns, column, gaps=False)[:, None], []
+    values = _attribute(columns, column, [])
+    if "" in values:
+        row = int((values.labels == values.values.index("")).argmax())
+        raise columns.error(row, f"in the column '{column}', a value is missing", "Fill it in.")
+    if len(values.values) > _MOST_WORDS:
+        problem = f"the column '{column}' has {len(values.values):,} different words"
+        raise InputError(problem, f"Give numbers, or up to {_MOST_WORDS} words.")
+    others = np.arange(1, max(2, len(values.values)))
+    return np.equal.outer(values.labels, others).astype(float), list(values.values)
+
+
+def _scores(columns: Columns, column: str, *, gaps: bool) -> Floats:
+    scores = columns.numbers(column, gaps=gaps)
+    if (huge := np.abs(scores) > _LARGEST_SCORE).any():
+        raise columns.error(int(huge.argmax()), "the score is over 1e100", "Scale the scores down.")
+    return scores
 
 
 def _check_told_apart(columns: Columns, column: str, scores: Floats) -> None:
@@ -109,7 +176,8 @@ def _score_column(columns: Columns) -> str:
     choices = f"The columns of numbers are {listed(numeric)}." if numeric else "No column holds numbers."
     raise InputError(
         "it is not clear which column is the score",
-        f"Name it with --score. {choices} For a file of ballots, give --rank-by.",
+        f"Name it with {option('score')}, or several with {option('criteria')}. {choices} "
+        f"If each is a judge, say {option('best', 'high')}. For ballots, give {option('rank_by')}.",
     )
 
 
@@ -134,20 +202,25 @@ def _is_attribute(columns: Columns, column: str) -> bool:
     return repeats and any(texts) and not any(map(PRIVATE.search, texts))
 
 
-def _names(columns: Columns, column: str | None) -> Sequence[str]:
+def _names(columns: Columns, column: str | None, *, may_repeat: bool) -> Sequence[str]:
     if column is None and columns.lines is None:
         return Coded(range(columns.size), np.arange(columns.size))
     if column is None:
         return tuple(map(columns.place, range(columns.size)))
     texts, codes = columns.texts(column)
-    names = tuple(map(texts.__getitem__, codes.tolist()))
     if "" in texts:
-        raise columns.error(names.index(""), "the row has no name", "Name its candidate, or delete it.")
+        row = int((codes == texts.index("")).argmax())
+        raise columns.error(row, "the row has no name", "Name its candidate, or delete it.")
+    if may_repeat:
+        return Coded(texts, codes)
+    names = tuple(map(texts.__getitem__, codes.tolist()))
     if len(set(map(str.casefold, texts))) < len(names):
         labels = numbered(list(map(str.casefold, names)))[1]
         row = int(turns(labels).astype(np.bool_).argmax())
         problem = f"'{names[row]}' is also on {columns.place(int((labels == labels[row]).argmax()))}"
-        raise columns.error(row, problem, "Keep one row for each candidate, or choose ids with --name.")
+        raise columns.error(
+            row, problem, f"Keep one row for each candidate, or choose ids with {option('name')}."
+        )
     return names
 
 
@@ -174,10 +247,10 @@ def _probabilities(columns: Columns, column: str, notes: list[Note]) -> Ints:
 
 
 def _layout_notes(
-    columns: Columns, name: str | None, score: str, best: Best, used: Sequence[str]
+    columns: Columns, name: str | None, scoring: Sequence[str], best: Best, used: Sequence[str]
 ) -> list[Note]:
-    named = f"names from '{name}'" if name else "no column has names (--name chooses one)"
-    notes = [Note("layout", f"Scores are from '{score}', where {best} is best, and {named}.")]
-    if ignored := [column for column in columns.names if column not in {name, score, *used}]:
+    named = f"names from '{name}'" if name else f"no column has names ({option('name')} chooses one)"
+    notes = [Note("layout", f"Scores are from {quoted(scoring)}, where {best} is best, and {named}.")]
+    if ignored := [column for column in columns.names if column not in {name, *used}]:
         notes.append(Note("ignored-columns", f"Columns ignored: {listed(ignored, 20)}."))
     return notes

@@ -10,10 +10,11 @@ import numpy as np
 
 from consensus.core.errors import InputError
 from consensus.core.names import Roster, many
-from consensus.core.notes import Note, counted, listed
+from consensus.core.notes import Note, listed
 from consensus.core.numbers import Flags, Ints
 from consensus.core.options import option
 from consensus.core.partition import crossed, numbered
+from consensus.groups.naming import cell_name
 from consensus.profile import Input
 from consensus.results.fairness import UNKNOWN, Fairness, spread_of
 
@@ -119,10 +120,7 @@ def unknown_notes(profile: Input, attributes: Iterable[str]) -> tuple[Note, ...]
         if "" in profile.attributes[name]:
             values, labels = numbered(profile.attributes[name])
             lacking = profile.names(np.flatnonzero(labels == values.index("")).tolist())
-            text = (
-                f"There is no {name} for {counted(len(lacking), 'candidate')} ({listed(lacking, 5)}). "
-                f"They are shown as {UNKNOWN}, and are in no group of it."
-            )
+            text = f"Shown as {UNKNOWN}, since they have no {name}: {listed(lacking, 5)}."
             notes.append(Note("unknown-attribute", text))
     return tuple(notes)
 
@@ -142,19 +140,15 @@ def _groups(attribute: str, column: Sequence[str]) -> Family:
 
 def _cells(families: Sequence[Family]) -> Family:
     if len(families) == 1:
-        return Family(None, tuple(map(_quoted, families[0].names)), families[0].labels, families[0].bound)
+        return Family(
+            None,
+            tuple(cell_name([name]) for name in families[0].names),
+            families[0].labels,
+            families[0].bound,
+        )
     members, labels = crossed(family.labels for family in families)
     cells = [tuple(family.names[family.labels[member]] for family in families) for member in members.tolist()]
     order = sorted(range(len(cells)), key=lambda cell: (UNKNOWN in cells[cell], str(cells[cell])))
     names = tuple(cell_name(cells[cell]) for cell in order)
     bound = np.array([UNKNOWN not in cells[cell] for cell in order])
     return Family(None, names, np.argsort(order)[labels], bound)
-
-
-def cell_name(values: Iterable[str]) -> str:
-    return " & ".join(map(_quoted, values))
-
-
-def _quoted(value: str) -> str:
-    """Quotes keep the names of two cells apart, whatever their values hold."""
-    return '"{}"'.format(value.replace('"', '""')) if "&" in value or '"' in value else value

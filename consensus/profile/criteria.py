@@ -15,7 +15,7 @@ from consensus.profile.weights import parse_setting
 
 CriteriaSpec: TypeAlias = str | Iterable[str] | Mapping[str, object]
 
-_DIGITS = 12  # of a combined score; the rest are rounding errors, which would tell equal scores apart
+_DIGITS = 12  # of a computed score
 
 
 class Criteria(NamedTuple):
@@ -56,10 +56,7 @@ class Criteria(NamedTuple):
         weights, given = np.array(self.weights), ~np.isnan(parts)
         totals, weighed = np.where(given, parts, 0) @ weights, given @ weights
         means: Floats = np.divide(totals, weighed, out=np.full(len(parts), np.nan), where=weighed > 0)
-        largest = float(np.abs(means[weighed > 0]).max(initial=0))
-        if not 1e-200 < largest < 1e200:
-            return means
-        return means.round(_DIGITS - math.ceil(math.log10(largest)))
+        return without_noise(means)
 
     def gap_notes(self, parts: Floats, owners: Ints, candidates: Sequence[str]) -> list[Note]:
         """Who lacks which criterion. Row `r` of `parts` is about the candidate `owners[r]`."""
@@ -75,6 +72,14 @@ class Criteria(NamedTuple):
                 )
                 notes.append(Note("missing-criteria", text))
         return notes
+
+
+def without_noise(scores: Floats) -> Floats:
+    """Computed scores without their rounding errors, which would tell equal ones apart."""
+    largest = float(np.abs(scores[~np.isnan(scores)]).max(initial=0))
+    if not 1e-200 < largest < 1e200:
+        return scores
+    return scores.round(_DIGITS - math.ceil(math.log10(largest)))
 
 
 def _named_weight(text: str) -> tuple[str, object]:

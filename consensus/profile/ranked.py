@@ -131,6 +131,20 @@ class RankedProfile(Profile, Preferences):
         return pairs
 
     @cached_property
+    def review_counts(self) -> Ints:
+        """For each candidate, the `counts` of the ballots that list them: their scores, or their games."""
+        counts = np.zeros(len(self.candidates), self.counts.dtype)
+        np.add.at(counts, self.ballots.entries, np.repeat(self.counts, self.ballots.lengths))
+        return counts
+
+    @cached_property
+    def reviews(self) -> dict[str, Number]:
+        """`review_counts` by name, as a result may show it."""
+        counts = self.review_counts.tolist()
+        shown = {count: self.discloses(self.votes(count)) for count in set(counts)}
+        return dict(zip(self.candidates, map(shown.__getitem__, counts), strict=True))
+
+    @cached_property
     def compared(self) -> Number:
         if self.unranked == "last":
             return super().compared

@@ -11,7 +11,7 @@ import numpy as np
 from consensus.core.errors import InputError
 from consensus.core.names import Names
 from consensus.core.notes import Note, counted, figure, listed
-from consensus.core.numbers import Ints, Number, json_number
+from consensus.core.numbers import Ints, json_number
 from consensus.core.partition import members_of
 from consensus.profile.ranked import RankedProfile, Unranked
 
@@ -23,22 +23,9 @@ class Reviews(RankedProfile):
     """A candidate whom nobody judged is unrated, and comes last under every rule."""
 
     review: ClassVar[str]  # what one is called: "score" or "game"
+    about_gaps: ClassVar[str]
 
     unranked: Unranked = "ignore"
-
-    @cached_property
-    def review_counts(self) -> Ints:
-        """Each candidate's number of scores or games, in the units of `counts`."""
-        counts = np.zeros(len(self.candidates), self.counts.dtype)
-        np.add.at(counts, self.ballots.entries, np.repeat(self.counts, self.ballots.lengths))
-        return counts
-
-    @cached_property
-    def reviews(self) -> dict[str, Number]:
-        """Each candidate's number of scores or games, as a result may show it."""
-        counts = self.review_counts.tolist()
-        shown = {count: self.discloses(self.votes(count)) for count in set(counts)}
-        return dict(zip(self.candidates, map(shown.__getitem__, counts), strict=True))
 
     @cached_property
     def unrated(self) -> Names:
@@ -76,6 +63,13 @@ class Reviews(RankedProfile):
         if self.unranked == "ignore":
             notes += self._thinly_covered() + self._unconnected()
         return tuple(notes)
+
+    @cached_property
+    def unranked_notes(self) -> tuple[Note, ...]:
+        notes = super().unranked_notes
+        if not notes or self.unranked == "last":
+            return notes
+        return (Note("unranked-ignore", self.about_gaps),)
 
     def header(self, notes: Iterable[Note], options: Mapping[str, object]) -> dict[str, Any]:
         reviews = {name: json_number(count) for name, count in self.reviews.items()}
@@ -116,6 +110,7 @@ class Battles(Reviews):
 
     holds = "battles"
     review = "game"
+    about_gaps = "A game says nothing about those who were not in it."
 
     @classmethod
     def from_games(cls, games: Iterable[tuple[object, object, float]]) -> Self:

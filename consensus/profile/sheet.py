@@ -15,7 +15,7 @@ from consensus.profile.ballots import Cast
 from consensus.profile.candidates import Candidates
 from consensus.profile.criteria import Criteria
 from consensus.profile.ranked import RankedProfile, Unranked
-from consensus.profile.reviews import Battles as Battles, Reviews
+from consensus.profile.reviews import Reviews
 from consensus.profile.weights import Weights, exact_weights
 
 _LARGEST_SCORE = 1e100  # so that no sum of squares overflows
@@ -46,6 +46,7 @@ class ScoreSheet(Reviews):
 
     holds = "judges' scores"
     review = "score"
+    about_gaps = "Where a judge gave no score, that counts neither for the candidate nor against them."
 
     scoring: Scoring
     judge_counts: Ints
@@ -207,12 +208,11 @@ class ScoreSheet(Reviews):
         """The judges' orders, without their numbers."""
         return RankedProfile(**_fields_of(self))
 
-    def with_judge_counts(self, counts: Ints) -> Self:
+    def with_judges(self, weights: Weights) -> Self:
         """This sheet with other weights for its judges. Those that get 0 are left out."""
-        weights = Weights.fitted(counts, self.scale)
-        again = self.from_scoring(self.candidates, self.scoring, weights, signs=self.signs)
-        changed = {name: getattr(again, name) for name in ("ballots", "counts", "scoring", "judge_counts")}
-        return dataclasses.replace(self, rows=None, **changed)
+        again = self.from_scoring(self.candidates, self.scoring, Weights.fitted(*weights), signs=self.signs)
+        changed = ("ballots", "counts", "scale", "scoring", "judge_counts")
+        return dataclasses.replace(self, rows=None, **{name: getattr(again, name) for name in changed})
 
     def without(self, names: str | Iterable[object]) -> Self:
         """This sheet after some candidates withdraw, with their scores struck out.

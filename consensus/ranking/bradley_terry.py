@@ -26,7 +26,7 @@ def bradley_terry(profile: RankedProfile, request: Request[RuleSettings]) -> Ran
 
     >>> games = RankedProfile.from_orders({("Ash", "Elm"): 9, ("Elm", "Ash"): 1})
     >>> {name: round(strength, 2) for name, strength in cs.bradley_terry(games).scores.items()}
-    {'Ash': 0.99, 'Elm': -0.99}
+    {'Ash': 0.98, 'Elm': -0.98}
     """
     estimate = Estimate(strengths_of(Games.of(profile), len(profile.candidates)), "strength")
     return ranking_by_estimate(profile, request, estimate)

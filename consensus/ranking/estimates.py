@@ -11,7 +11,7 @@ from consensus.request import Request, RuleSettings
 from consensus.results import Deferred, Ranking
 from consensus.results.estimate import Estimate
 
-_TIED_WITHIN = 1e-9
+TIED_WITHIN = 1e-9
 _USUAL_SIZES = (1.0, 1000.0)  # of scores; outside them, what counts as a tie is in proportion
 
 
@@ -19,7 +19,7 @@ def ranking_by_estimate(
     profile: Preferences, request: Request[RuleSettings], estimate: Estimate, size: float = 1.0
 ) -> Ranking:
     """The best estimate first, and last those who have none. `size` is that of the numbers behind them."""
-    tolerance = _TIED_WITHIN * size / float(np.clip(size, *_USUAL_SIZES))
+    tolerance = TIED_WITHIN * size / float(np.clip(size, *_USUAL_SIZES))
     levels, merits = _levelled(estimate.merits, tolerance)
     estimate = dataclasses.replace(estimate, values=estimate.sign * merits + 0.0)  # never -0.0
     ranking = ranking_by_level(profile, request, levels)

@@ -27,7 +27,7 @@ class Games(NamedTuple):
         """Only where the ballots hold more pairs than a matrix has cells is one built."""
         size, lengths = len(profile.candidates), profile.ballots.lengths
         is_dense = size <= MOST_PAIRED and lengths @ (lengths - 1) // 2 > max(size * size, _FEW_PAIRS)
-        if is_dense or (profile.unranked == "last" and profile.unranked_notes):
+        if is_dense or (profile.unranked == "last" and (lengths < size).any()):
             return cls._from_matrix(profile)
         return cls._from_pairs(profile)
 

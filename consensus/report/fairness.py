@@ -78,6 +78,9 @@ def _verdict(result: RankingAudit | ShortlistAudit, fairness: Fairness) -> str:
     if fairness.plain_ranking == result.ranking:
         return "The ranking met the limit as it was."
     moved = counted(sum(map(bool, movements(result))), "candidate")
-    change = f"{'rose' if fairness.price > 0 else 'fell'} by {figure(abs(100 * fairness.price), 2)} points"
+    price = fairness.price
+    if result.pd_loss:  # as a share of the pairs that were compared
+        price *= result.reversed_share / result.pd_loss
+    change = f"{'rose' if price > 0 else 'fell'} by {figure(abs(100 * price), 2)} points"
     cost = change if fairness.price else "is unchanged"
     return f"Meeting the limit moved {moved}. The percentage of reversed pairs {cost}."

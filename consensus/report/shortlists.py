@@ -1,115 +1,141 @@
-"""Shortlists in words and rows: the list, its quotas, its audit, any tie, and how near to optimal."""
+"""Shortlists in words and rows, for a board: the list, its borderline, what fairness changed, and how."""
 
 from fractions import Fraction
 
-from consensus.core.notes import counted, figure, listed
+from consensus.core.notes import figure, listed, quoted
 from consensus.core.options import option
-from consensus.report.audit import AUDIT_METHOD, audit_sections, decimal
-from consensus.report.fairness import fairness_paragraphs, movement
-from consensus.report.layout import BULLET, UNWRAPPED, Section, View, percent, sentence, sentences, table
-from consensus.report.outcomes import tie_break_in_words
-from consensus.report.quotas import allowed
-from consensus.results.shortlist import GroupPlaces, Shortlist, ShortlistAudit
+from consensus.profile.scored import ScoredList
+from consensus.profile.sheet import ScoreSheet
+from consensus.ranking.harshness import AdditiveModel
+from consensus.report.audit import appendix_sections, audit_sections, decimal, groups_section
+from consensus.report.changes import changes_section, quota_paragraphs
+from consensus.report.fairness import fairness_paragraphs
+from consensus.report.layout import UNWRAPPED, Section, View, percent, sentence, sentences, table
+from consensus.report.outcomes import CERTAINTY, tie_break_in_words
+from consensus.report.places import borderline_section, has_only_places, outcome_section, places, scale_of
+from consensus.report.rankings import rule_method
+from consensus.report.scores import criteria_method, extent, has_one_scale, judges_section, other_notes
+from consensus.request.shortlist import Counterfactual
+from consensus.results import Ranking
+from consensus.results.shortlist import Shortlist, ShortlistAudit
 
-_MOST_CAPPED = 12  # groups in all; of more, those with no place and no need of one are left out
 _MOST_SHOWN = 8  # names of each ranking in a lottery
-_OBJECTIVES = {"total": "total score", "dcg": "DCG", "expected-dcg": "expected DCG"}
+_OBJECTIVES = {
+    "total": "total score",
+    "dcg": "DCG",
+    "expected-dcg": "expected DCG",
+    "distance": "least distance between two of them",
+}
 _DCG = "A list's DCG is the sum of its scores, each discounted more the lower its place."
+_RULES = {
+    "plain": "The places go to the best, in order.",
+    "quotas": "Of all the lists that meet the quotas, this is the best. Someone is passed over only where "
+    "a quota calls for it.",
+    "detconstsort": "The list is built from the top, by DetConstSort. Whenever a group is due another place "
+    "by its target, its best remaining member joins, as high up as the targets and the scores allow.",
+    "fair-star": "The places go to the best, in order. But whenever one group would have implausibly few of "
+    "the places so far, its best remaining member comes next. This method is called FA*IR.",
+    "leximin": "Of all the lists that meet the quotas, this one does least to pass over a group's better "
+    "members for its weaker ones. The group that is worst off in that way comes first.",
+    "calibrated": "Each place in turn goes to whoever best combines a high score with bringing the list "
+    "nearer to the groups' targets.",
+    "exposure": "Higher places get more attention, and no one list can share that out fairly. So the list "
+    "was drawn from a lottery in which each group gets its due on average.",
+    "nearest-weights": "The weights of the criteria were changed as little as would make the best candidates "
+    "meet the quotas. Everyone is scored by the same weights, and no one is passed over.",
+    "diverse": "The list is chosen so that its two most alike members differ as much as possible over the "
+    "criteria. The weights only order it, and choose among lists that are equally varied.",
+}
 
 
 def shortlist_sections(result: Shortlist, width: int) -> list[Section]:
-    heading = f"Shortlist of {len(result.order):,} by {result.request.rule.title}:"
     return [
-        Section("Outcome", [[heading], _places(result)]),
-        Section("Targets", _targets(result, width)),
+        outcome_section(result, width),
+        borderline_section(result, width),
+        changes_section(result, width),
         Section("The lottery", _lottery(result, width)),
-        *_judgements(result, width),
-        Section("Ties and certainty", [sentences([_tie(result), _proof(result)], width)]),
+        groups_section(result.fairness, width, result.profile, result.plain_order),
+        _judges(result, width),
+        Section("The unbeaten", [_skyline(result, width)]),
+        _assumptions(result, width),
+        Section(CERTAINTY, [sentences([_tie(result), _proof(result)], width)]),
+        *(
+            appendix_sections(result.fairness, has_scores=not has_only_places(result))
+            if width == UNWRAPPED
+            else ()
+        ),
     ]
 
 
 def checked_sections(result: ShortlistAudit, width: int) -> list[Section]:
     has_limits = result.fairness and result.fairness.holds is not None
     return [
-        Section("The ranking", [_places(result)] if width == UNWRAPPED else []),
+        Section("The ranking", [places(result)] if width == UNWRAPPED else []),
         Section("Group parity", fairness_paragraphs(result, width) if has_limits else []),
-        *_judgements(result, width),
-    ]
-
-
-def method(result: ShortlistAudit) -> list[str]:
-    texts = ["The ranking was given, and is checked against the scores."]
-    if isinstance(result, Shortlist):
-        rule = result.request.rule
-        texts = [
-            f"The rule is {rule.title}: {rule.summary}.",
-        ]
-        if result.objective in ("dcg", "expected-dcg"):
-            texts.append(_DCG)
-    return [*texts, *(AUDIT_METHOD if result.fairness else ())]
-
-
-def _places(result: ShortlistAudit) -> list[str]:
-    audit = result.fairness.audit if result.fairness else None
-    attributes = list(audit.attributes) if audit else []
-    groups = [[result.profile.attributes[name][c] for c in result.order.tolist()] for name in attributes]
-    rises = (plain - place for place, plain in enumerate(result.plain_places.tolist(), 1))
-    columns = [
-        map(str, range(1, len(result.order) + 1)),
-        result.ranking,
-        (f"{score:,.12g}" for score in result.scores.tolist()),
-        *groups,
-        map(movement, rises),
-    ]
-    headings = ["Place", "Candidate", "Score", *attributes, "From place by score"]
-    return table(list(zip(*columns, strict=True)), "><>" + "<" * (len(groups) + 1), headings)
-
-
-def _judgements(result: ShortlistAudit, width: int) -> list[Section]:
-    notes = sentences((note.text for note in result.notes), width, BULLET)
-    return [
-        Section("Quotas", _quotas(result, width)),
+        Section("Quotas", quota_paragraphs(result, width)),
         *audit_sections(result.fairness, width),
-        Section("What was assumed", [[f"{counted(len(result.profile.candidates), 'candidate')}.", *notes]]),
+        _assumptions(result, width),
     ]
 
 
-def _targets(result: Shortlist, width: int) -> list[list[str]]:
-    if not result.shares:
-        return []
-    shares = [f"{percent(Fraction(share))} for {group}" for group, share in result.shares.items()]
-    facts = [f"The {'targets are' if shares[1:] else 'target is'} {listed(shares, most=12)}."]
-    if test := result.fair_star:
-        facts.append(
-            f"Each prefix is tested at the significance {test.adjusted_alpha:.3g}, so that a list drawn at "
-            f"that share fails some test with chance {test.fail_probability:.3g}, within {test.alpha:g}."
-        )
-    return [sentences(facts, width)]
+def _method(result: Shortlist) -> list[str]:
+    texts = []
+    if isinstance(result.basis, Ranking):
+        texts += rule_method(result.basis)
+    elif isinstance(result.profile, ScoredList):
+        texts += criteria_method(result.profile.criteria)
+    if result.counterfactual:
+        texts.append(_counterfactual(result.counterfactual.asked))
+    rule = result.request.rule
+    texts.append(_RULES.get(rule.name, f"The rule is {rule.title}: {rule.summary}."))
+    if result.objective in ("dcg", "expected-dcg"):
+        texts.append(_DCG)
+    if (result.plain_places != range(1, len(result.order) + 1)).any():
+        alone = "in the ranking" if has_only_places(result) else "by score alone"
+        texts.append(f"'Moved' is how many places a candidate is from where they stood {alone}.")
+    return texts
 
 
-def _quotas(result: ShortlistAudit, width: int) -> list[list[str]]:
-    groups = result.quotas
-    if not groups:
-        return []
-    shown = [group for group in groups if group.places or group.least or len(groups) <= _MOST_CAPPED]
-    lines = [
-        [
-            group.group,
-            f"{figure(group.places)} of {group.top:,}",
-            allowed(group.least, group.most),
-            _breach(group),
-        ]
-        for group in shown
-    ]
-    everywhere = ", in every prefix too" if result.options.get("every_prefix") else ""
-    heading = (
-        f"The quotas are met{everywhere}:" if all(group.holds for group in groups) else "A quota is broken:"
+def _checked_method(result: ShortlistAudit) -> list[str]:
+    return ["The ranking was given, and is checked against the scores."]
+
+
+def _counterfactual(asked: Counterfactual) -> str:
+    kept = f", except for the part that {quoted(asked.resolving)} can explain" if asked.resolving else ""
+    return (
+        f"Each score is an estimate of what it would be if the candidate had {asked.group}. The gap between "
+        f"their own group's average and that group's is added to it{kept}. The order inside each group "
+        "stays. That is fair only if belonging to the group is really what causes the gap."
     )
-    return [sentence(heading, width), table([["Group", "Places", "Allowed", ""], *lines], "<><<")]
 
 
-def _breach(group: GroupPlaces) -> str:
-    return "" if group.broken_at is None else f"broken in the top {group.broken_at:,}"
+def _assumptions(result: ShortlistAudit, width: int) -> Section:
+    return Section(
+        "What was assumed", [[*sentence(extent(result.profile), width), *other_notes(result, width)]]
+    )
+
+
+def _judges(result: Shortlist, width: int) -> Section:
+    estimate = result.basis.estimate if isinstance(result.basis, Ranking) else None
+    is_removed = estimate is not None and estimate.harshness is not None
+    if not is_removed and isinstance(result.profile, ScoreSheet) and has_one_scale(result.profile):
+        estimate = AdditiveModel(result.profile).estimate
+    return judges_section(
+        result.profile, estimate.harshness if estimate else None, width, is_removed=is_removed
+    )
+
+
+def _skyline(result: Shortlist, width: int) -> list[str]:
+    if (
+        not result.skyline
+        or not isinstance(result.profile, ScoredList)
+        or not result.profile.criteria.names[1:]
+    ):
+        return []
+    chosen = set(result.ranking)
+    missed = [name for name in result.skyline if name not in chosen]
+    text = f"No one beats these on every criterion: {listed(result.skyline, 12)}."
+    return sentence(f"{text} Not on the list: {listed(missed, 12)}." if missed else text, width)
 
 
 def _lottery(result: Shortlist, width: int) -> list[list[str]]:
@@ -145,17 +171,25 @@ def _tie(result: Shortlist) -> str:
 
 def _proof(result: Shortlist) -> str:
     value = ""
-    if result.objective and result.utility is not None:
+    is_given = result.basis is None and scale_of(result) is None
+    if result.objective and result.utility is not None and (is_given or result.objective == "distance"):
         value = f"The {_OBJECTIVES[result.objective]} is {figure(Fraction(result.utility))}. "
     if result.ranking_is_bounded:
         return f"{value}Not proven optimal: the search for the consensus ranking stopped early."
+    if result.weights:
+        found = "Proven nearest: no smaller change of the weights meets the quotas."
+        return (
+            found
+            if result.finished
+            else "Not proven nearest: with three criteria or more, weights are sampled."
+        )
     if result.status == "optimal":
         return f"{value}Proven optimal: no such {'lottery' if result.lottery else 'list'} does better."
-    bound = "" if result.bound is None else f" None can beat {figure(result.bound)}."
+    bound = "" if result.bound is None or not value else f" None can beat {figure(result.bound)}."
     return (
         f"{value}Not proven optimal: the search stopped early.{bound}" if result.status == "bounded" else ""
     )
 
 
-SHORTLIST = View("Shortlist", shortlist_sections, method)
-CHECKED = View("Check of a ranking", checked_sections, method)
+SHORTLIST = View("Shortlist", shortlist_sections, _method)
+CHECKED = View("Check of a ranking", checked_sections, _checked_method)

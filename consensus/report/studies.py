@@ -1,37 +1,94 @@
 """Stability and the parity frontier in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from consensus.core.notes import counted, figure
+from consensus.profile.reviews import Reviews
+from consensus.report import places, rankings
 from consensus.report.charts.frontier import frontier_chart
 from consensus.report.charts.stability import stability_chart
 from consensus.report.layout import BULLET, Section, View, percent, sentence, sentences, table
-from consensus.results import Committee, Result
+from consensus.results import Committee, Ranking, Result
+from consensus.results.shortlist import Shortlist
 from consensus.results.studies import Frontier, Stability
+
+_DRAWN = {
+    "voters": "of voters drawn at random",
+    "judges": "of judges drawn at random",
+    "games": "of games drawn at random",
+    "judge-weights": "with the judges weighted at random",
+    "model": "with the judges' errors drawn at random",
+}
+_AGAIN = (
+    "To see how much the outcome owes to {luck}, it was counted again many times, each time from as many "
+    "{units}, drawn at random from the real ones with repeats. Ties went by lot."
+)
+_METHODS = {
+    "voters": _AGAIN.format(luck="who happened to vote", units="voters"),
+    "judges": _AGAIN.format(luck="who happened to judge", units="judges"),
+    "games": _AGAIN.format(luck="which games happened to be played", units="games"),
+    "judge-weights": "To see how much the outcome owes to who happened to judge, it was counted again many "
+    "times, each time giving every judge a random weight. Ties went by lot.",
+    "model": "Judges disagree even after their harshness is removed, so each score is uncertain, and more so "
+    "the fewer reviews it rests on. The outcome was worked out again many times, each time with random "
+    "errors of the size that this disagreement shows.",
+    "weights": "Other weights for the criteria could have been chosen. So the list was also worked out for "
+    "the whole range of them, with every balance between the criteria counted alike.",
+}
+_LIKELY = "A likely range holds the middle 95% of those results."
 
 
 def stability_sections(result: Stability, width: int) -> list[Section]:
-    drawn = f"In {counted(result.samples, 'recount')} of voters drawn at random (seed {result.seed})"
-    chances, unseen = result.chances, 0
-    if isinstance(result.outcome, Committee):
-        winners = set(result.outcome.committee)
-        shown = [name for name in result.order if chances[name] or name in winners]
-        heading, alignments, unseen = f"{drawn}, how often each won a seat:", "<><", len(chances) - len(shown)
-        rows = [["Candidate", "Seat", ""]]
-        rows += [[name, percent(chances[name]), "elected" * (name in winners)] for name in shown]
+    """A shortlist, and a ranking of judged candidates, take these figures into their own table."""
+    outcome = result.outcome
+    if isinstance(outcome, Shortlist):
+        return [
+            places.outcome_section(outcome, width, result),
+            places.borderline_section(outcome, width, result),
+        ]
+    drawn = f"{counted(result.samples, 'recount')} {_DRAWN[result.varied]} (seed {result.seed})"
+    sections, paragraphs = [], list[Sequence[str]]()
+    if not isinstance(outcome, Ranking):
+        paragraphs = _of_seats(result, drawn, width)
+    elif isinstance(outcome.profile, Reviews):
+        text = f"'Likely' is the middle 95% of {drawn}. 'Top {result.top}' is how often each came that high."
+        own = rankings.outcome_section(outcome, width, result)
+        sections.append(own._replace(paragraphs=[*own.paragraphs, sentence(text, width)]))
     else:
-        assert result.intervals is not None
-        heading = (
-            f"{drawn}, the middle 95% of each one's places, and how often they were in the top {result.top}:"
-        )
-        rows, alignments = [["Place", "Candidate", "Interval", f"Top {result.top}"]], "><>>"
-        for place, name in enumerate(result.order, 1):
-            interval = " to ".join(map(str, dict.fromkeys(result.intervals[name])))
-            rows.append([str(place), name, interval, percent(chances[name])])
-    others = sentence(f"{counted(unseen, 'other')} never won one.", width) if unseen else []
-    paragraphs = [sentence(heading, width), table(rows, alignments), others, _remarks(result, width)]
-    return [Section("Stability", paragraphs, stability_chart(result))]
+        paragraphs = _of_places(result, drawn, width)
+    return [*sections, Section("Stability", [*paragraphs, _remarks(result, width)], stability_chart(result))]
+
+
+def _of_seats(result: Stability, drawn: str, width: int) -> list[Sequence[str]]:
+    chances, winners = result.chances, set(result.chosen)
+    shown = [name for name in result.order if chances[name] or name in winners]
+    won, column, mark = "won a seat", "Seat", "elected"
+    if not isinstance(result.outcome, Committee):
+        won, column, mark = "was chosen", "Chance", "chosen"
+    rows = [[name, percent(chances[name]), mark if name in winners else ""] for name in shown]
+    paragraphs: list[Sequence[str]] = [
+        sentence(f"In {drawn}, how often each {won}:", width),
+        table([["Candidate", column, ""], *rows], "<><"),
+    ]
+    if len(shown) < len(chances):
+        paragraphs.append(sentence(f"{counted(len(chances) - len(shown), 'other')} never won one.", width))
+    return paragraphs
+
+
+def _of_places(result: Stability, drawn: str, width: int) -> list[Sequence[str]]:
+    heading = (
+        f"In {drawn}, the middle 95% of each one's places, and how often they were in the top {result.top}:"
+    )
+    intervals = places.likely_places(result, result.order).cells
+    rows = [
+        [str(place), name, interval, percent(result.chances[name])]
+        for place, (name, interval) in enumerate(zip(result.order, intervals, strict=True), 1)
+    ]
+    return [
+        sentence(heading, width),
+        table([["Place", "Candidate", "Interval", f"Top {result.top}"], *rows], "><>>"),
+    ]
 
 
 def frontier_sections(result: Frontier, width: int) -> list[Section]:
@@ -42,8 +99,8 @@ def frontier_sections(result: Frontier, width: int) -> list[Section]:
             _limit(point.limit),
             figure(point.spread, 3, pad=True),
             figure(point.result.disagreement),
-            percent(point.result.pd_loss, 2),
-            figure(100 * result.price(point), 2, pad=True),
+            percent(point.result.reversed_share, 2),
+            figure(100 * (point.result.reversed_share - result.points[0].result.reversed_share), 2, pad=True),
             figure(point.result.bound or 0) if point.result.status == "bounded" else "",
         ]
         for point in result.points
@@ -78,10 +135,12 @@ def _remarks(result: Result, width: int) -> list[str]:
 
 
 def _stability_method(result: Stability) -> list[str]:
-    return [
-        "To see how much the outcome owes to who happened to vote, it was counted again many times, each "
-        "time from as many voters, drawn at random from the real ones with repeats. Ties went by lot."
-    ]
+    texts = [_METHODS[result.varied]]
+    if result.samples and isinstance(result.outcome, Shortlist):
+        texts.append(f"There were {counted(result.samples, 'sample')}, from the seed {result.seed}.")
+    if result.intervals and (isinstance(result.outcome, Shortlist) or isinstance(result.profile, Reviews)):
+        texts.append(_LIKELY)
+    return [" ".join(texts)]
 
 
 def _frontier_method(result: Frontier) -> list[str]:

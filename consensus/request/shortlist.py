@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, NamedTuple, TypeAlias, TypedDict
 
 from consensus.core.errors import InputError
-from consensus.core.names import folded, many
+from consensus.core.names import Names, Roster, folded, many
+from consensus.core.options import option
 from consensus.profile.weights import parse_weight
 from consensus.request.quota import Quota
 from consensus.request.settings import Amount, Settings, one_of, setting
@@ -56,6 +57,60 @@ def _targets(spec: TargetSpec) -> Targets:
     return tuple(Target.parse(text) for text in texts)
 
 
+class Counterfactual(NamedTuple):
+    """Score everyone as if they were in the `reference` cell.
+
+    The attributes may have influenced the `mediators`, and the `resolving` columns too; but those are
+    accepted as legitimate.
+    """
+
+    reference: Quota
+    mediators: Names = ()
+    resolving: Names = ()
+
+    @classmethod
+    def of(
+        cls, reference: str | None, mediators: str | Iterable[str], resolving: str | Iterable[str]
+    ) -> "Counterfactual | None":
+        influenced, accepted = _columns(mediators), _columns(resolving)
+        remedy = f"Write it like {option('counterfactual', 'sex=M & race=White')}."
+        if reference is None:
+            if influenced or accepted:
+                raise InputError("mediators and resolving columns need a reference group", remedy)
+            return None
+        try:
+            group = Quota.parse(f"{reference} >= 0")
+        except InputError:
+            raise InputError(f"'{reference}' is not one group", remedy) from None
+        if not all(group.terms.values()):
+            raise InputError(f"'{reference}' is not one group", remedy)
+        for name in map(folded, group.terms):
+            if name in influenced or name in accepted:
+                raise InputError(f"'{name}' cannot be both an attribute and a mediator", "Name it once.")
+        others = tuple(name for key, name in influenced.items() if key not in accepted)
+        return cls(group, others, tuple(accepted.values()))
+
+    @property
+    def columns(self) -> Names:
+        return self.mediators + self.resolving
+
+    @property
+    def group(self) -> str:
+        return str(self.reference).removesuffix(" >= 0")
+
+    def to_dict(self) -> dict[str, object]:
+        keys = {
+            "counterfactual": self.group,
+            "mediators": list(self.mediators),
+            "resolving": list(self.resolving),
+        }
+        return {key: value for key, value in keys.items() if value}
+
+
+def _columns(values: str | Iterable[str]) -> dict[str, str]:
+    return {folded(name): name for value in many(values) for name in Roster([]).split(value)}
+
+
 def _seed(given: object) -> int | str:
     return given if isinstance(given, int) else str(given)
 
@@ -73,7 +128,7 @@ class ShortlistSettings(Settings):
     igf: Igf = setting("ratio", one_of("IGF measure", "ratio", "aggregated"), "What leximin balances.")
     calibration: float = setting(0.99, float, "The weight of the targets against the scores.")
     exposure: Exposure = setting("equal", one_of("exposure", "equal", "merit"), "What each group is due.")
-    seed: int | str = setting(0, _seed, "The seed of the draw from a lottery.")
+    seed: int | str = setting(0, _seed, "The seed of a draw from a lottery, or of a search's samples.")
 
     @property
     def named_targets(self) -> tuple[Target, ...]:

@@ -49,6 +49,11 @@ class RankingAudit(Result):
         return Fraction(2 * self.disagreement, pairs or 1)
 
     @property
+    def has_estimates(self) -> bool:
+        """Whether it is in the order of real scores, and not only of places."""
+        return False
+
+    @property
     def reversed_share(self) -> Fraction:
         """`disagreement` as a share of the pairs that the voters compared."""
         return Fraction(self.disagreement, self.profile.compared or 1)
@@ -111,6 +116,10 @@ class Ranking(Decision, RankingAudit):
     def rankings(self) -> tuple[Names, ...] | MaybeNone:
         """Every tied ranking, given `all_tied`."""
         return self._listed
+
+    @property
+    def has_estimates(self) -> bool:
+        return self.by_level and self.estimate is not None
 
     def _columns(self) -> dict[str, Mapping[str, object]]:
         tiers = {name: number for number, tier in enumerate(self.tiers, 1) for name in tier}

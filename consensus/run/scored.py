@@ -1,34 +1,29 @@
-"""From whatever holds the scores to a pool of candidates."""
+"""From whatever holds the scores to a scored list, a score sheet or battles."""
 
 import dataclasses
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict
 
-import numpy as np
-
-from consensus.auditing.merit import Merit
-from consensus.core.deadline import Deadline
 from consensus.core.errors import InputError
 from consensus.core.names import Roster, many
-from consensus.core.notes import Note, counted
-from consensus.core.numbers import Ints
-from consensus.core.options import option
-from consensus.core.ties import TieBreak, tie_break_order
+from consensus.formats import read
 from consensus.formats.candidates import CandidatesTable
+from consensus.formats.columns import Columns
 from consensus.formats.options import Best
-from consensus.formats.scored_list import Layout, read_scores
-from consensus.formats.table.sheets import Readable
+from consensus.formats.scored_list import Layout, holds_reviews, measure, read_scores
+from consensus.formats.source import Source
+from consensus.formats.table.sheets import Readable, Sheet, opened
+from consensus.profile import Profile
+from consensus.profile.criteria import Criteria, CriteriaSpec
 from consensus.profile.scored import ScoredList
-from consensus.request import Constraints, Quota
-from consensus.results import Ranking, RankingAudit
-from consensus.shortlisting.pool import Pool
 
 
 class ReadingKeywords(TypedDict, total=False):
     """`Reading` as keywords."""
 
     score: str | None
+    criteria: CriteriaSpec | None
     name: str | None
     best: Best | None
     attributes: Mapping[str, Any] | None
@@ -44,6 +39,7 @@ class Reading:
     """The options that say how to read the scores. `shortlist` explains them."""
 
     score: str | None = None
+    criteria: CriteriaSpec | None = None
     name: str | None = None
     best: Best | None = None
     attributes: Mapping[str, Any] | None = None
@@ -52,6 +48,7 @@ class Reading:
     sheet: str | None = None
     encoding: str | None = None
     delimiter: str | None = None
+    by: str | None = None
 
     @classmethod
     def taken_from(cls, options: Mapping[str, Any]) -> tuple["Reading", dict[str, Any]]:
@@ -59,80 +56,103 @@ class Reading:
         own = {key: value for key, value in options.items() if key in ReadingKeywords.__annotations__}
         return cls(**own), {key: value for key, value in options.items() if key not in own}
 
-    def refuse_for_a_ranking(self) -> None:
+    def refuse_if_given(self) -> None:
         if self != Reading():
-            raise InputError("a consensus ranking is not a table", "Give attributes with its ballots.")
+            raise InputError(
+                "this has been read already, and is not a table", "Give those options to `read`."
+            )
 
     @property
     def columns(self) -> dict[str, object]:
         """Those that choose a table's columns, for the record."""
         chosen = {
             "score": self.score,
+            "criteria": self.criteria and str(Criteria.parse(self.criteria)),
             "name": self.name,
             "best": self.best,
             "probabilities": many(self.probabilities),
         }
         return {key: value for key, value in chosen.items() if value}
 
-    def read(self, given: Any, protect: Sequence[str], named: Sequence[str]) -> ScoredList:
+    def ballots(self, given: Any) -> Profile:
+        """What `read` makes of a file or a frame. `score` then names a long table's column of scores."""
+        if self.name is not None or self.attributes or self.probabilities:
+            raise InputError("ballots are not a scored list", "Leave out names and probabilities.")
+        return read(
+            given,
+            criteria=self.criteria,
+            columns={} if self.score is None else {"value": self.score},
+            best=self.best,
+            candidates=self.candidates,
+            sheet=self.sheet,
+            encoding=self.encoding,
+            delimiter=self.delimiter,
+        )
+
+    def read(
+        self, given: Any, protect: Sequence[str], named: Sequence[str], measures: Sequence[str] = ()
+    ) -> ScoredList | Profile:
         """The columns that are protected or `named` in a constraint are attributes, whatever they hold."""
         grouping = [*protect, *named] if self.candidates is None else []
+        criteria = None if self.criteria is None else Criteria.parse(self.criteria)
         layout = Layout(
-            self.score, self.name, self.best, many(self.probabilities), grouping, not grouping or not protect
+            self.score,
+            self.name,
+            self.best,
+            many(self.probabilities),
+            grouping,
+            or_words=not grouping or not protect,
+            criteria=criteria,
+            measures=measures,
+            by=self.by,
         )
-        arrays = {
-            **(self.attributes or {}),
-            **(self.probabilities if isinstance(self.probabilities, Mapping) else {}),
-        }
-        if not isinstance(given, str | os.PathLike | Mapping) and not hasattr(given, "columns"):
-            given = {"score": given, **arrays}
-            if len(given) <= len(arrays):
-                raise InputError("an attribute is called 'score'", "Rename it.")
-            layout = layout._replace(score="score", grouping=[*arrays, *layout.grouping])
-        elif arrays:
+        if isinstance(given, str | os.PathLike):
+            given = opened(given, self.encoding, self.sheet)  # once, since it may be a pipe
+        is_table = isinstance(given, Source | Sheet) or hasattr(given, "columns")
+        if not is_table and not isinstance(given, Mapping):
+            return self._described(self._of_arrays(given, layout))
+        if self._arrays:
             raise InputError("a table holds its own attributes and probabilities", "Name their columns.")
-        scored = read_scores(given, layout, self.sheet, self.encoding, self.delimiter)
-        if self.candidates is None:
-            return scored
-        people = CandidatesTable(self.candidates, scored, self.encoding, self.delimiter)
-        return people.describing(scored)
+        columns = Columns.of(given, self.sheet, self.encoding, self.delimiter)
+        if is_table and holds_reviews(columns, layout):
+            return self.ballots(given)
+        return self._described(read_scores(columns, layout))
+
+    @property
+    def _arrays(self) -> dict[str, Any]:
+        chances = self.probabilities if isinstance(self.probabilities, Mapping) else {}
+        return {**(self.attributes or {}), **chances}
+
+    def _of_arrays(self, scores: Any, layout: Layout) -> ScoredList:
+        if "score" in self._arrays:
+            raise InputError("an attribute is called 'score'", "Rename it.")
+        grouping = [name for name in self._arrays if name not in layout.measures]
+        layout = layout._replace(score="score", grouping=[*grouping, *layout.grouping])
+        return read_scores(Columns.of({"score": scores, **self._arrays}), layout)
+
+    def _described(self, scored: ScoredList) -> ScoredList:
+        if self.candidates is not None:
+            scored = CandidatesTable(self.candidates, scored, self.encoding, self.delimiter).describing(
+                scored
+            )
+        return scored
 
 
-def pool_of(scored: ScoredList, constraints: Constraints, tie_break: TieBreak, deadline: Deadline) -> Pool:
-    profile, size = scored, len(scored.scores)
-    k, protect = constraints.seats, list(constraints.protect)
-    if not isinstance(k, int | np.integer) or not 1 <= k <= size:
-        raise InputError(
-            f"cannot shortlist {k} of {counted(size, 'candidate')}", f"Give {option('k')} from 1 to {size}."
-        )
-    as_listed = isinstance(tie_break, str) and tie_break == "order"
-    favoured = scored.favoured if as_listed else np.array(tie_break_order(profile.roster, tie_break))
-    if profile.attributes:
-        roster = Roster(list(profile.attributes), "attribute")
-        protect = list(dict.fromkeys(roster.names[n] for value in protect for n in roster.numbers(value)))
-    return Pool(
-        profile,
-        Merit.of(scored.sign * scored.scores, favoured),
-        int(k),
-        protect,
-        [quota for quota in constraints.quotas if isinstance(quota, Quota)],
-        scored.probabilities,
-        deadline,
+def with_measures(scored: ScoredList, names: Iterable[str]) -> ScoredList:
+    """Any of these columns that came as attributes become measures, since they form no groups."""
+    roster = Roster([*scored.attributes, *scored.measures], "column")
+    moved = {name: roster.names[roster.number(name)] for name in names if name not in scored.measures}
+    if not moved:
+        return scored
+    columns = Columns.of({name: list(scored.attributes[attribute]) for name, attribute in moved.items()})
+    for attribute in moved.values():
+        if "" in scored.attributes[attribute]:
+            lacking = scored.candidates[list(scored.attributes[attribute]).index("")]
+            raise InputError(f"there is no {attribute} for {lacking}", "Fill it in.")
+    measures = {name: measure(columns, columns.find(name))[0] for name in moved}
+    kept = {name: values for name, values in scored.attributes.items() if name not in moved.values()}
+    return dataclasses.replace(
+        scored,
+        nominees=dataclasses.replace(scored.nominees, attributes=kept),
+        measures={**scored.measures, **measures},
     )
-
-
-def scored_by(ranking: RankingAudit, order: Ints) -> ScoredList:
-    """A score for each place in `order`, which is the ranking's or one tied with it. A level shares one."""
-    sizes = (
-        list(map(len, ranking.tiers))
-        if isinstance(ranking, Ranking) and ranking.by_level
-        else [1] * len(order)
-    )
-    scores = np.empty(len(order))
-    scores[order] = np.repeat(np.cumsum(sizes[::-1])[::-1], sizes)
-    meaning = Note(
-        "ranking-scores", "A score is the number of candidates at or below that place in the ranking."
-    )
-    source = ranking.profile
-    scored = ScoredList(nominees=source.nominees, provenance=source.provenance, scores=scores, favoured=order)
-    return scored.noting(*ranking.remarks, meaning)

@@ -11,7 +11,7 @@ from consensus.auditing.merit import Merit
 from consensus.core.deadline import Deadline
 from consensus.core.errors import InputError, OutOfTimeError
 from consensus.core.notes import Note
-from consensus.core.numbers import Ints
+from consensus.core.numbers import Floats, Ints
 from consensus.core.options import option
 from consensus.groups.cells import Protected
 from consensus.profile import Input
@@ -19,7 +19,7 @@ from consensus.request import Quota
 from consensus.request.shortlist import ShortlistSettings
 from consensus.results import Proof
 from consensus.results.lottery import ExposureLottery
-from consensus.results.shortlist import BinomialTest, GroupPlaces, Objective
+from consensus.results.shortlist import BinomialTest, GroupPlaces, Objective, Reweighting
 
 
 class Choice(NamedTuple):
@@ -35,12 +35,14 @@ class Choice(NamedTuple):
     shares: Mapping[str, float] | None = None
     fair_star: BinomialTest | None = None
     lottery: ExposureLottery | None = None
+    weights: Reweighting | None = None
+    scores: Floats | None = None  # everyone's, if the rule changed them
     notes: tuple[Note, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """The candidates, of whom `k` are wanted."""
+    """The candidates, of whom `k` are wanted. `favoured` is any tie-break order but the listed one."""
 
     profile: Input
     merit: Merit
@@ -49,6 +51,7 @@ class Pool:
     quotas: Sequence[Quota]
     probabilities: Mapping[str, Ints]
     deadline: Deadline
+    favoured: Ints | None = None
 
     @cached_property
     def protected(self) -> Protected:

@@ -226,7 +226,7 @@ def test_a_missing_value_is_named_and_is_in_no_group():
     result = cs.fair_borda(profile, parity=0.5)
     assert (result.ranking, result.fairness.unknown) == (("A", "B", "C"), {"team": 1})
     assert result.fairness.fpr["team"] == {"x": Fraction(1, 2), "y": 0}
-    assert "no team for 1 candidate (A)" in result.notes[-1].text
+    assert "since they have no team: A." in result.notes[-1].text
 
 
 def test_check_exits_1_on_a_broken_limit(tmp_path):

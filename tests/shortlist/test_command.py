@@ -23,7 +23,7 @@ def test_every_rule_prints_what_its_json_holds(options):
         as_json(f"shortlist {SCORES} -k 6 {options}"),
         run(f"shortlist {SCORES} -k 6 {options}").stdout,
     )
-    assert [line.split()[1] for line in text.splitlines()[2:8]] == result["ranking"]
+    assert [line.split()[1] for line in text.splitlines()[3:9]] == result["ranking"]
     assert len(set(result["ranking"])) == 6
     assert set(result["fairness"]["ndkl"]) == set(result["fairness"]["arp"]) == {"gender", "region"}
     assert sum(result["fairness"]["intersections"]["selected"].values()) == 6
@@ -56,7 +56,7 @@ def test_check_agrees_with_shortlist_and_finds_the_broken_prefix(tmp_path):
 def test_check_audits_a_ranking_of_ballots(tmp_path):
     (path := tmp_path / "ours.txt").write_text("Ash\nElm\nCedar\nMaple\nBirch\nFir\nHazel\nLarch")
     text = run(f"check elections/panel.soc --candidates elections/people.csv --ranking {path} -k 4").stdout
-    assert "Each attribute looks fair in selection rate, but their intersections do not: F & North" in text
+    assert "By gender & region, F & North is selected at 0% of the rate" in text
 
 
 def test_the_page_and_the_spreadsheet_keep_names_as_text(tmp_path):

@@ -70,7 +70,7 @@ def test_arrays(groups):
         ("Oak", "ash", "line 5: 'ash' is also on line 2"),
         ("Oak", "", "line 5: the row has no name"),
         ("gender", "Total", "two columns are called"),
-        ("total", "essay", "Name it with --score. The columns of numbers are essay"),
+        ("total", "essay", "or several with criteria=. The columns of numbers are essay"),
     ],
 )
 def test_a_bad_file_names_the_cause(saved, old, new, message):

@@ -9,7 +9,7 @@ import pytest
 import consensus as cs
 from consensus import study
 from consensus.run.catalog import RULES
-from consensus.study.resampling import resampled
+from consensus.study.draws import resampled
 from tests.cli import as_json, run
 from tests.rules import ON_BALLOTS
 
@@ -29,7 +29,7 @@ def test_the_seed_decides_and_the_workers_do_not(monkeypatch):
     alone = study.stability(result, samples=60, seed=1)
     assert sum(alone.chances.values()) == alone.top == 3
     assert study.stability(result, samples=60, seed=2).chances != alone.chances
-    monkeypatch.setattr(importlib.import_module("consensus.study.resampling"), "WORTH_SHARING", 0)
+    monkeypatch.setattr(importlib.import_module("consensus.study.recounts"), "WORTH_SHARING", 0)
     with ThreadPoolExecutor(2) as executor:
         assert study.stability(result, samples=60, seed=1, executor=executor).to_dict() == alone.to_dict()
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from consensus.profile.scored import ScoredList
-from consensus.request.entry import LINEAR, POLYNOMIAL, Entry
+from consensus.request.entry import LINEAR, POLYNOMIAL, SEARCH, Entry
 
 _rule = partial(Entry, gives="shortlist", needs=ScoredList, takes_quotas=False)
 
@@ -25,6 +25,12 @@ ENTRIES = (
     _rule("exposure", "fair exposure", "shortlisting.exposure:fair_exposure",
           "a lottery that gives each group its due of exposure", "a small linear program",
           settings=("exposure", "seed")),
+    _rule("nearest-weights", "the nearest fair weights", "shortlisting.nearest:nearest_weights",
+          "changes the criteria's weights least, so that the plain top k meets the quotas",
+          "a sweep for two criteria; sampled for more", settings=("every_prefix", "rounding", "seed"),
+          takes_quotas=True),
+    _rule("diverse", "diversity", "shortlisting.diverse:diverse",
+          "the k who are least alike over the criteria", SEARCH),
     _rule("plain", "score alone", "shortlisting.pool:plain",
           "the highest scores, audited", "a sort"),
 )

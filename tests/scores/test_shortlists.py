@@ -1,0 +1,88 @@
+import json
+
+import pandas as pd
+import pytest
+
+import consensus as cs
+from consensus import report, study
+from tests.cli import ROOT, as_json, run
+from tests.report.test_views import Page
+from tests.scores.sheets import as_long_table, panel, written
+
+BOARD = (
+    "shortlist elections/reviews.csv --criteria merit=2,impact=1 -k 8 --candidates elections/fellows.csv "
+    "--quota 'gender=F >= 50%' --stability --samples 100 --workers 1"
+)
+
+
+def test_a_sheet_is_known_from_a_list_and_gives_its_real_scores(tmp_path):
+    sheet = panel()[1]
+    path, wanted = as_long_table(tmp_path, sheet), cs.adjusted_mean(cs.ScoreSheet.from_scores(sheet))
+    for given in (path, pd.read_csv(path), cs.read(path), wanted):
+        result = cs.shortlist(given, 5)
+        assert (result.rule, result.basis.rule, result.ranking) == (
+            "plain",
+            "adjusted-mean",
+            wanted.ranking[:5],
+        )
+        assert result.scores == pytest.approx([wanted.scores[name] for name in result.ranking])
+    assert as_json(f"shortlist {path} -k 5 --withdraw {wanted.ranking[0]}")["ranking"][0] != wanted.ranking[0]
+    listing = written(tmp_path, "list.csv", "reviewer,applicant,score", [("J", "Ash", 1), ("J", "Elm", 2)])
+    assert cs.shortlist(listing, 1, rule="plain").basis is None
+
+
+def test_a_bad_score_is_refused_with_its_line(tmp_path):
+    path = as_long_table(tmp_path, [{"Ash": 1, "Elm": 2}, {"Ash": 3, "Elm": "seven"}])
+    result = run(f"shortlist {path} -k 1")
+    assert (result.exit_code, "line 5" in result.output) == (2, True)
+
+
+def test_the_unrated_get_no_place():
+    sheet = cs.ScoreSheet.from_scores([[None, 1, 2], [None, 2, 3]], candidates="ABC")
+    result = cs.shortlist(sheet, 2, tie_break="A")
+    assert (result.ranking, result.order.tolist(), result.to_dict()["unrated"]) == (("C", "B"), [2, 1], ["A"])
+    with pytest.raises(cs.InputError, match="have A judged"):
+        cs.shortlist(sheet, 3)
+    assert cs.elect(sheet, "k-borda", seats=2).committee == ("B", "C")
+
+
+@pytest.mark.parametrize("rule", ["detconstsort", "calibrated"])
+def test_a_blank_attribute_neither_lifts_nor_lowers(rule):
+    genders = ["M", "", "M", "M", "F", "F", "F", ""]
+    result = cs.shortlist(range(8, 0, -1), 5, attributes={"gender": genders}, rule=rule)
+    assert (result.order[1], sorted(result.order.tolist())) == (1, [0, 1, 2, 4, 5])
+    assert result.fairness.audit.attributes["gender"].impact_ratio == 1
+
+
+def test_the_boards_page_is_plain_and_names_no_judge(tmp_path):
+    text = run(f"{BOARD} --report {tmp_path / 'board.html'}").output
+    page = " ".join(Page((tmp_path / "board.html").read_text("utf-8")).texts)
+    body, appendix = page.split("Appendix")
+    for part in ("9.25", "Likely range", "Chance", "borderline", "harshest", "in place of Sam", "Lior"):
+        assert part in body
+        assert part in text
+    assert all(word in appendix and word not in body + text for word in ("NDKL", "IGF"))
+    assert "R01" in (ROOT / "elections/reviews.csv").read_text()
+    assert "R01" not in page + text + json.dumps(as_json(BOARD))
+
+
+def test_places_are_never_shown_as_scores():
+    sheet = cs.ScoreSheet.from_scores([[7, 9, 2], [6, 8, 3]]).with_attributes({"team": "XXY"})
+    result = cs.shortlist(sheet, 2, quotas="team=Y >= 1")
+    text = report.as_text(result, studies=[study.stability(result, samples=5)])
+    assert (result.basis.rule, "Mean score" in text, "8.50" in text) == ("kemeny", True, True)
+    assert "Score" not in text
+    assert "total" not in text
+
+
+def test_a_cell_of_one_raises_no_alarm():
+    groups = {"sex": list("FMFMFMFMF"), "area": list("NNSSNNSSW")}
+    text = report.as_text(cs.shortlist(range(9, 0, -1), 4, attributes=groups, rule="plain"))
+    assert "meet the four-fifths rule" in text
+    assert "F & W" in text.split("Too small to compare: W,")[1]
+
+
+def test_a_leaderboard_shows_its_coverage():
+    text = run("rank elections/benchmark.csv --best high --lower-is-better 'Error rate'").output
+    assert "epsilon      2 of 7" in text
+    assert text.index("under half that: epsilon (2)") < text.index("36 scores")

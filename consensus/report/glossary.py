@@ -9,6 +9,17 @@ IN_FULL = {
                 "gets half for a draw. The points decide the order.",
     "schulze": "One candidate is above another if a chain of majorities from the first to the second is "
                "stronger than any chain back. A chain is as strong as its weakest majority.",
+    "adjusted-mean": "Some judges mark more harshly than others, and each saw only some of the candidates. "
+                     "So each judge's harshness is estimated, by comparing judges who saw the same "
+                     "candidates, and taken out of their scores. A candidate's score is the average of what "
+                     "is left.",
+    "bradley-terry": "Each time that two candidates were compared counts as a game, and a draw as half a "
+                     "win each. Every candidate gets the strength that best explains their wins and losses, "
+                     "given whom they met.",
+    "z-mean": "Each judge's scores are first shifted and stretched to the same average and spread. A "
+              "candidate's score is the average of those.",
+    "mean": "A candidate's score is the average of the scores that they were given.",
+    "median": "A candidate's score is the middle one of the scores that they were given.",
     "net-sav": "Each ballot shares one point among those it approves, and takes one from the others.",
     "pav": "A committee scores 1 for each voter who approves one of its members, 1/2 more for a second, 1/3 "
            "more for a third, and so on. The highest score wins, so that no bloc takes more than its share.",

@@ -181,7 +181,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_keeps_the_best(tmp_path):
     ("words", "offered"),
     [
         ("consensus sh", ["shortlist"]),
-        ("consensus elect x --rule me", ["meek-stv"]),
+        ("consensus elect x --rule mee", ["meek-stv"]),
         ("consensus check x --axiom co", ["core"]),
     ],
 )

@@ -185,3 +185,10 @@ def test_a_tie_is_flagged_with_the_key_that_settles_it(agm):
     assert "tie_break='Ash,Elm'" in text
     edit(agm / "tie.toml", "[[contest]]", "[[contest]]\ntie_break='Elm,Ash'")
     assert cs.meeting("tie.toml")["Chair"].committee == ("Elm",)
+
+
+def test_a_contest_takes_lists_for_reading_and_for_counting(agm):
+    edit(agm / "agm.toml", "seats = 3", 'seats = 3\nwithdraw = ["Cedar", "Fir"]\naxioms = ["psc"]')
+    board = cs.meeting("agm.toml")["Board"]
+    assert {"Cedar", "Fir"}.isdisjoint(board.profile.candidates)
+    assert list(board.axioms) == ["psc"]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -18,19 +18,49 @@ from consensus.core.numbers import Flags, Number
 # By attribute: a value for each name, or a list of values in the candidates' order.
 AttributeValues: TypeAlias = Mapping[str, Mapping[Any, object] | Sequence[object]]
 
+_LISTS = ("category", "target", "beneficiaries")
+
+
+class GroupBudget(NamedTuple):
+    """The most money that the projects with some value of an attribute may get."""
+
+    attribute: str
+    value: str
+    amount: Number
+
+
+class Terms(NamedTuple):
+    """What a file says of the participatory budget in which the candidates are the projects.
+
+    Attributes:
+        budget: The money to spend.
+        rule: The city's rule, as the file names it.
+        least_votes: The votes below which a project is removed.
+        caps: The budgets of groups of projects.
+        currency: The name of the money, such as "PLN".
+    """
+
+    budget: Number | None = None
+    rule: str | None = None
+    least_votes: Number | None = None
+    caps: tuple[GroupBudget, ...] = ()
+    currency: str | None = None
+
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
     """The candidates in their listed order, which numbers them from 0.
 
     `attributes` and `costs` follow that order, and an empty value is unknown. `bystanders` are people
-    with known attributes who do not stand, such as sitting members and those who withdrew.
+    with known attributes who do not stand, such as sitting members and those who withdrew. Only the
+    projects of a Pabulib file have `terms`.
     """
 
     names: Names
     attributes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     costs: tuple[Number, ...] | None = None
     bystanders: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    terms: Terms | None = None
 
     @classmethod
     def named(cls, names: Sequence[str]) -> "Candidates":
@@ -65,7 +95,15 @@ class Candidates:
             {name: tuple(values[number] for number in staying) for name, values in self.attributes.items()},
             self.costs and tuple(self.costs[number] for number in staying),
             {**self.bystanders, **leaving},
+            self.terms,
         )
+
+    def values_of(self, attribute: str) -> list[tuple[str, ...]]:
+        """Each candidate's known values: one as a rule, but Pabulib has comma lists in some columns."""
+        cells = self.attributes[attribute]
+        if self.terms is None or folded(attribute) not in _LISTS:
+            return [(cell,) if cell else () for cell in cells]
+        return [tuple(dict.fromkeys(filter(None, map(tidy, cell.split(","))))) for cell in cells]
 
     def _column(self, attribute: str, values: Mapping[Any, object] | Sequence[object]) -> tuple[str, ...]:
         if isinstance(values, Mapping):

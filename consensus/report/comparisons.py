@@ -2,20 +2,36 @@
 
 import itertools
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 
 from consensus.core.notes import counted, figure, listed
 from consensus.report.charts.axioms import axioms_chart
-from consensus.report.layout import BULLET, Section, View, sentence, sentences, table, tables
+from consensus.report.funding_method import of_funding_rules
+from consensus.report.layout import (
+    BULLET,
+    Section,
+    Table,
+    View,
+    percent,
+    sentence,
+    sentences,
+    table,
+    tables,
+    width_of,
+)
 from consensus.report.method import of_axioms, of_rules
+from consensus.report.money import Money
 from consensus.report.outcomes import assumptions
 from consensus.report.rankings import measures
 from consensus.report.titles import axiom_title
 from consensus.report.verdicts import verdict_sentences
 from consensus.results import Committee, Ranking
-from consensus.results.comparisons import Comparison, Row, Study
+from consensus.results.comparisons import Comparison, Outcome, Row, Study, chosen_in
+from consensus.results.funding import Funding
 
 _MOST_ERRORS = 5
 _MOST_COLUMNS = 5  # of more rules, those that agree share a column
+_NAMES_SHARE = 0.7  # of the width, beyond which the names come after the columns
 _VERDICTS = {True: "holds", False: "fails", None: "unknown"}
 _TIES = {True: "yes", False: "no", None: "unknown"}
 
@@ -26,21 +42,27 @@ def comparison_sections(result: Comparison, width: int) -> list[Section]:
     shown = [row for row in rows if any(row[rule] for rule in results)]
     camps = _camps(results)
     columns = camps if len(results) > _MOST_COLUMNS else [[rule] for rule in results]
-    grid = [["Candidate", *(rule + f" +{len(others)}" * bool(others) for rule, *others in columns)]]
-    grid += [[str(row["candidate"]), *(_standing(row[rules[0]]) for rules in columns)] for row in shown]
+    headings = [f"{rule} +{len(others)}" if others else rule for rule, *others in columns]
+    heading, noun, verb, won = "Places", "Candidate", "elects", "elected"
+    if isinstance(first, Funding):
+        heading, noun, verb, won = "What is funded", "Project", "funds", "funded"
+    elif isinstance(first, Committee):
+        heading = f"Who takes the {counted(first.seats, 'seat')}"
+    grid = [[noun, *headings]]
+    grid += [[str(row["candidate"]), *(_standing(row[rules[0]], won) for rules in columns)] for row in shown]
     facts = [_agreement(camps)]
-    facts += [f"No rule elects the {counted(len(rows) - len(shown), 'other')}."] * (shown != rows)
-    heading = f"Who takes the {counted(first.seats, 'seat')}" if isinstance(first, Committee) else "Places"
+    if len(shown) < len(rows):
+        facts.append(f"No rule {verb} the {counted(len(rows) - len(shown), 'other')}.")
     failures = [
         f"{rule}: {text}"
         for rule, outcome in results.items()
-        if isinstance(outcome, Committee)
+        if not isinstance(outcome, Ranking)
         for text in verdict_sentences({name: v for name, v in outcome.axioms.items() if not v})
     ]
     errors = [f"{rule} gave no outcome: {error}" for rule, error in result.errors.items()]
     side_by_side = [
         sentence(f"{heading} by each rule:", width),
-        *tables(grid, width),
+        *_long_names_last(grid, width),
         sentences(facts, width),
     ]
     return [
@@ -50,28 +72,36 @@ def comparison_sections(result: Comparison, width: int) -> list[Section]:
     ]
 
 
+def _long_names_last(grid: list[list[str]], width: int) -> list[Table]:
+    """A name that fills a terminal's line, as a city's project can, would leave room for no column."""
+    if width_of(row[0] for row in grid) <= width * _NAMES_SHARE:
+        return tables(grid, width)
+    return [table([[*cells, name] for name, *cells in grid], "<" * len(grid[0]))]
+
+
 def study_sections(result: Study, width: int) -> list[Section]:
+    tallies = result.summary
     titles = {
         "outcomes": "Outcomes",
         "errors": "Errors",
-        "same_as_first": f"As {result.rules[0]}" * (len(result.rules) > 1),
+        "same_as_first": f"As {result.rules[0]}",
         "tied": "Tied",
         "bounded": "Unproven",
         **{name: axiom_title(name) for name in result.axioms},
         "unknown": "Unknown",
     }
-    tallies = result.summary
-    keys = [
-        key
-        for key, title in titles.items()
-        if title and (key not in ("errors", "bounded", "unknown") or any(t[key] for t in tallies.values()))
-    ]
-    grid = [["Rule", *map(titles.__getitem__, keys)]]
-    grid += [[rule, *(figure(tally[key]) for key in keys)] for rule, tally in tallies.items()]
-    holds = " (under an axiom, on how many it holds)" * bool(result.axioms)
+    if len(result.rules) == 1:
+        del titles["same_as_first"]
+    for key in ("errors", "bounded", "unknown"):
+        if not any(tally[key] for tally in tallies.values()):
+            del titles[key]
+    grid = [["Rule", *titles.values()]]
+    grid += [[rule, *(figure(tally[key]) for key in titles)] for rule, tally in tallies.items()]
+    holds = " (under an axiom, on how many it holds)" if result.axioms else ""
     heading = f"Of {counted(result.files, 'file')}, how many for each rule{holds}:"
     facts = [f"The rows are in {result.out}."] if result.out else []
-    facts += [f"An earlier run had left {result.kept:,} of them."] * bool(result.kept)
+    if result.kept:
+        facts.append(f"An earlier run had left {result.kept:,} of them.")
     notes = sentences((note.text for note in result.notes), width, BULLET)
     summary = [sentence(heading, width), *tables(grid, width), sentences(facts, width) + notes]
     return [
@@ -86,38 +116,47 @@ def study_rows(result: Study) -> Iterator[Row]:
     return ({k: v for k, v in row.items() if k not in ("time_limit", "options")} for row in result.rows)
 
 
-def _standing(value: object) -> str:
-    return ("elected" if value else "-") if isinstance(value, bool) else str(value)
+def _standing(value: object, won: str) -> str:
+    if isinstance(value, bool):
+        return won if value else "-"
+    return str(value)
 
 
-def _camps(results: Mapping[str, Ranking | Committee]) -> list[list[str]]:
+def _camps(results: Mapping[str, Outcome]) -> list[list[str]]:
     """The rules, grouped by outcome."""
     camps: dict[tuple[str, ...], list[str]] = {}
     for rule, result in results.items():
-        camps.setdefault(result.ranking if isinstance(result, Ranking) else result.committee, []).append(rule)
+        camps.setdefault(chosen_in(result), []).append(rule)
     return list(camps.values())
 
 
 def _agreement(camps: list[list[str]]) -> str:
     if len(camps) == 1:
-        return "All the rules agree." * (len(camps[0]) > 1)
-    agreeing = [f"{listed(rules, most=len(rules))} agree" for rules in camps if rules[1:]]
-    return f"There are {len(camps)} different outcomes{': ' * bool(agreeing)}{'; '.join(agreeing)}."
+        return "All the rules agree." if len(camps[0]) > 1 else ""
+    agreeing = "; ".join(f"{listed(rules, most=len(rules))} agree" for rules in camps if rules[1:])
+    return f"There are {len(camps)} different outcomes{': ' if agreeing else ''}{agreeing}."
 
 
-def _qualities(results: Mapping[str, Ranking | Committee]) -> list[list[str]]:
-    def qualities(result: Ranking | Committee) -> dict[str, str]:
-        found = {"Status": result.status, "Tied": _TIES[result.tied]}
-        if isinstance(result, Ranking):
-            found["Disagreement"] = figure(result.disagreement)
-            return found | ({"IRP": figure(result.fairness.irp, 3, pad=True)} if result.fairness else {})
-        return found | {
-            axiom_title(name): _VERDICTS[v.holds] if v.applies else "-" for name, v in result.axioms.items()
-        }
-
-    found = {rule: qualities(result) for rule, result in results.items()}
+def _qualities(results: Mapping[str, Outcome]) -> list[list[str]]:
+    found = {rule: _qualities_of(result) for rule, result in results.items()}
     keys = list(dict.fromkeys(key for each in found.values() for key in each))
     return [["Rule", *keys], *([rule, *(each.get(key, "") for key in keys)] for rule, each in found.items())]
+
+
+def _qualities_of(result: Outcome) -> dict[str, str]:
+    found = {"Status": result.status, "Tied": _TIES[result.tied]}
+    if isinstance(result, Ranking):
+        found["Disagreement"] = figure(result.disagreement)
+        if result.fairness:
+            found["IRP"] = figure(result.fairness.irp, 3, pad=True)
+        return found
+    if isinstance(result, Funding):
+        found["Projects"] = figure(len(result.funded))
+        found["Cost"] = Money(result)(result.cost)
+        found["Got nothing"] = percent(Fraction(result.got_nothing[result.rule], result.profile.voters or 1))
+    for name, verdict in result.axioms.items():
+        found[axiom_title(name)] = _VERDICTS[verdict.holds] if verdict.applies else "-"
+    return found
 
 
 def _errors(result: Study) -> list[str]:
@@ -146,6 +185,8 @@ def _every_outcome(result: Study) -> list[str]:
 def _comparison_method(result: Comparison) -> list[str]:
     outcomes = list(result.results.values())
     first = outcomes[0]
+    if isinstance(first, Funding):
+        return ["The same ballots were counted by each rule.", *of_funding_rules(outcomes)]
     figures = of_axioms(first.axioms) if isinstance(first, Committee) else measures(first)
     rules = of_rules(outcome.request.rule for outcome in outcomes)
     return ["The same ballots were counted by each rule.", *rules, *figures]

@@ -5,19 +5,18 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import ClassVar, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from consensus.core.errors import InputError
 from consensus.core.names import Roster, folded, tidy
-from consensus.core.numbers import Ints
+from consensus.core.numbers import Ints, Number
 from consensus.core.options import option
 from consensus.core.partition import crossed, numbered
 from consensus.profile import Input
 
-_AMOUNT = r"[0-9]{1,9}(?:(?:\.[0-9]{1,9})?\s*%)?"
-_BOUND = rf"(>=|<=|==|≥|≤)\s*({_AMOUNT})"
+_BOUND = r"(>=|<=|==|≥|≤)\s*([0-9][0-9.]{0,40}(?:\s*%)?)"
 _QUOTA = re.compile(
     rf"(?P<group>.+?)\s*(?P<bounds>{_BOUND}(?:\s+and\s+{_BOUND})?)"
     r"(?:\s+(?:in|of)\s+(?:the\s+)?top\s*(?P<top>[0-9]{1,9}))?",
@@ -26,7 +25,6 @@ _QUOTA = re.compile(
 _WORD = r"""(?:"(?:[^"]|"")*"|[^&="]+?)"""
 _TERM = re.compile(rf"\s*({_WORD})\s*(?:=\s*({_WORD})\s*)?(?:&(?=.)|$)")
 _SIDES = {">=": ["least"], "≥": ["least"], "<=": ["most"], "≤": ["most"], "==": ["least", "most"]}
-_REMEDY = "Write it like 'gender=F >= 2', 'gender=F & region=North >= 40%' or 'employer <= 2'."
 
 
 class Row(NamedTuple):
@@ -63,26 +61,35 @@ class Quota:
     top: int | None = None
     text: str = field(default="", compare=False, repr=False)
 
-    def __post_init__(self) -> None:
-        amounts = [amount for amount in (self.at_least, self.at_most) if amount is not None]
-        if not amounts or not self.group or not all(re.fullmatch(_AMOUNT, str(amount)) for amount in amounts):
-            raise InputError(
-                f"{self!r} is not a quota", "Give a group, and at_least or at_most as 2 or '40%'."
-            )
+    _AMOUNT: ClassVar = re.compile(r"[0-9]{1,9}(?:(?:\.[0-9]{1,9})?\s*%)?")
+    _NOUN: ClassVar = "quota"
+    _AMOUNTS: ClassVar = "a share of the seats, or a count"
+    _EXAMPLES: ClassVar = "'gender=F >= 2', 'gender=F & region=North >= 40%' or 'employer <= 2'"
 
-        if any(seats_of(amount, 1) > 1 for amount in amounts if "%" in str(amount)):
-            raise InputError(f"'{self}' has a share over 100%", "Give a share of the seats, or a count.")
+    def __post_init__(self) -> None:
+        amounts = [str(amount) for amount in (self.at_least, self.at_most) if amount is not None]
+        if not amounts or not self.group or not all(map(self._AMOUNT.fullmatch, amounts)):
+            if self.text:
+                raise self._unreadable(self.text)
+            remedy = "Give a group, and at_least or at_most as 2 or '40%'."
+            raise InputError(f"{self!r} is not a {self._NOUN}", remedy)
+        if any(seats_of(amount, 1) > 1 for amount in amounts if "%" in amount):
+            raise InputError(f"'{self}' has a share over 100%", f"Give {self._AMOUNTS}.")
 
     @classmethod
-    def parse(cls, text: str) -> "Quota":
+    def _unreadable(cls, text: str) -> InputError:
+        return InputError(f"'{text}' is not a {cls._NOUN}", f"Write it like {cls._EXAMPLES}.")
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
         match = _QUOTA.fullmatch(text := tidy(text))
         terms = list(_TERM.finditer(match["group"])) if match else []
         if not match or "".join(term[0] for term in terms) != match["group"]:
-            raise InputError(f"'{text}' is not a quota", _REMEDY)
+            raise cls._unreadable(text)
         group = {_unquoted(term[1]): term[2] and _unquoted(term[2]) for term in terms}
         if len(set(map(folded, group))) < len(terms):
             raise InputError(
-                f"'{text}' names an attribute twice", "No one has two values of it: write two quotas."
+                f"'{text}' names an attribute twice", f"No one has two values of it: write two {cls._NOUN}s."
             )
         bounds: dict[str, int | str] = {}
         for sign, amount in re.findall(_BOUND, match["bounds"]):
@@ -91,7 +98,7 @@ class Quota:
                     raise InputError(
                         f"'{text}' bounds one side twice", "Write it like 'age=old >= 1 and <= 3'."
                     )
-                bounds[side] = amount if "%" in amount else int(amount)
+                bounds[side] = int(amount) if amount.isdigit() else amount
         top = None if match["top"] is None else int(match["top"])
         return cls(group, bounds.get("least"), bounds.get("most"), top, text)
 
@@ -162,6 +169,21 @@ class Quota:
         return rows
 
 
+class Cap(Quota):
+    """Bounds on the money that a group of projects gets, as amounts or as shares of the budget.
+
+    It is written like a `Quota`. An amount may have decimals, and a share is not rounded.
+
+    >>> Cap.parse("district=North <= 1250.50") == Cap({"district": "North"}, at_most="1250.50")
+    True
+    """
+
+    _AMOUNT: ClassVar = re.compile(r"[0-9]{1,18}(?:\.[0-9]{1,18})?(?:\s*%)?")
+    _NOUN: ClassVar = "cap"
+    _AMOUNTS: ClassVar = "a share of the budget, or an amount"
+    _EXAMPLES: ClassVar = "'district=North <= 30%' or 'theme <= 25000', with no thousands separator"
+
+
 @dataclass(frozen=True)
 class Requirement:
     """Rows that stand for something other than a group, such as an axiom."""
@@ -194,7 +216,7 @@ def _unquoted(word: str) -> str:
     return word[1:-1].replace('""', '"') if word.startswith('"') else word
 
 
-def seats_of(amount: int | str, whole: int) -> Fraction:
+def seats_of(amount: int | str, whole: Number) -> Fraction:
     """A count, or a share of the `whole`, before any rounding."""
     text = str(amount)
     return Fraction(text.rstrip("% ")) * whole / 100 if "%" in text else Fraction(text)

@@ -17,14 +17,16 @@ from consensus.request import Entry
 from consensus.results.base import Result
 from consensus.results.committee import Committee
 from consensus.results.frames import Backend, as_frame
+from consensus.results.funding import Funding
 from consensus.results.ranking import Ranking
 
 Row: TypeAlias = dict[str, Any]
+Outcome: TypeAlias = Ranking | Committee | Funding
 
 
 class Trial(NamedTuple):
     rule: str
-    outcome: Ranking | Committee | ConsensusError
+    outcome: Outcome | ConsensusError
     seconds: float
 
 
@@ -36,7 +38,7 @@ class Comparison(Result):
 
     @property
     def results(self) -> dict[str, Any]:
-        """By rule: each a `Committee` if there were seats, and otherwise a `Ranking`."""
+        """By rule: a `Committee` if there were seats, a `Funding` for a budget, or else a `Ranking`."""
         return {rule: end for rule, end, _ in self.trials if not isinstance(end, ConsensusError)}
 
     @property
@@ -65,10 +67,17 @@ class Comparison(Result):
         return f"{counted(len(self.results), 'rule')} side by side"
 
 
-def _standings(result: Ranking | Committee) -> Mapping[str, int]:
+def chosen_in(result: Outcome) -> Names:
+    """The ranking, or else the winners in the listed order."""
+    if isinstance(result, Ranking):
+        return result.ranking
+    return result.winners if isinstance(result, Funding) else result.committee
+
+
+def _standings(result: Outcome) -> Mapping[str, int]:
     if isinstance(result, Ranking):
         return {name: place for place, name in enumerate(result.ranking, 1)}
-    return dict.fromkeys(result.profile.candidates, False) | dict.fromkeys(result.committee, True)
+    return dict.fromkeys(result.profile.candidates, False) | dict.fromkeys(chosen_in(result), True)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -119,7 +128,7 @@ class Study:
             sums[row["file"]], tally = row["sha256"] or "", tallies[row["rule"]]
             tally["errors" if row["error"] else "outcomes"] += 1
             if not row["error"]:
-                outcome = tuple(row["committee"] or row["ranking"])
+                outcome = tuple(row["committee"] or row["ranking"] or ())
                 digests[row["file"]][turns[row["rule"]]] = hash(outcome)
                 tally["bounded"] += row["status"] == "bounded"
                 tally["unknown"] += any(row[axiom] is None for axiom in self.axioms)

@@ -14,21 +14,29 @@ from consensus.core.options import option
 from consensus.core.ties import TieBreak
 from consensus.profile import Profile
 from consensus.request import Constraints, Entry, Limits, QuotaSpec, Request, RuleSettings, TiePolicy
+from consensus.request.funding import FundingKeywords, FundingSettings
 from consensus.request.parity import ParitySpec
 from consensus.request.settings import SettingKeywords
-from consensus.results import Committee, Ranking, Verdict
-from consensus.results.comparisons import Trial
+from consensus.results import Verdict
+from consensus.results.comparisons import Outcome, Trial
 from consensus.run.asking import RuleSpec, entry_of
 from consensus.run.catalog import AXIOMS, RANKING_RULES, RULES, look_up
+from consensus.run.catalog.funding import FUNDING_RULES
 from consensus.run.committees import run_election
 from consensus.run.rankings import run_ranking
 from consensus.run.testers import verdicts
 
 Rules: TypeAlias = RuleSpec | Iterable[RuleSpec]
 
+_FOR_BUDGETS = {spelling: rule for rule in FUNDING_RULES.values() for spelling in (rule.name, *rule.aliases)}
 
-class PlanKeywords(SettingKeywords, total=False):
-    """The options of a comparison. They mean what they do in `elect` and `rank`."""
+
+class _SettingKeywords(SettingKeywords, FundingKeywords, total=False):
+    pass
+
+
+class PlanKeywords(_SettingKeywords, total=False):
+    """The options of a comparison. They mean what they do in `elect`, `rank` and `fund`."""
 
     axioms: str | Iterable[str]
     seats: int | None
@@ -74,7 +82,7 @@ class Plan:
         all_tied: bool = False,
         time_limit: float | None = DEFAULT_TIME_LIMIT,
         gap: float = 0.0,
-        **settings: Unpack[SettingKeywords],
+        **settings: Unpack[_SettingKeywords],
     ) -> "Plan":
         """A slip is caught here, and not once for each file."""
         if seats is not None and seats < 1:
@@ -83,12 +91,13 @@ class Plan:
             )
         given_rules = split_rules(rules)
         given_axioms = [str(name) for name in split_rules(many(axioms))]
+        given = {key: value for key, value in settings.items() if value not in (None, ())}
         plan = cls(
-            _each_once(entry_of(rule) for rule in given_rules if not _is_all(rule)),
+            _each_once(_entries([rule for rule in given_rules if not _is_all(rule)], given)),
             _in_catalog_order(
                 look_up(name, AXIOMS.values(), "axiom") for name in given_axioms if not _is_all(name)
             ),
-            {key: value for key, value in settings.items() if value is not None},
+            given,
             Constraints.of(seats, quotas=quotas, sitting=sitting, parity=parity, protect=protect),
             TiePolicy(tie_break, all_tied),
             Limits(time_limit, gap),
@@ -122,10 +131,15 @@ class Plan:
     def suiting(self, profile: Profile) -> "Plan":
         """With every rule or axiom that suits these ballots, where all were asked for."""
         rules, axioms = self.rules, self.axioms
+        if self._funds(profile):
+            rules = _each_once(
+                [*map(_for_budgets, rules), *(FUNDING_RULES.values() if self.all_rules else ())]
+            )
+            axioms = (AXIOMS["ejr+"],) if self.all_axioms else axioms
+            return dataclasses.replace(self, rules=rules, axioms=axioms, all_rules=False, all_axioms=False)
         if self.all_rules:
             among = RULES if self._elects(profile) else RANKING_RULES
-            suited = (rule for rule in among.values() if isinstance(profile, rule.needs))
-            rules = _each_once([*rules, *(rule for rule in suited if not rule.needs_setting)])
+            rules = _each_once([*rules, *(rule for rule in among.values() if self._suits(rule, profile))])
         if self.all_axioms:
             suited = (axiom for axiom in AXIOMS.values() if isinstance(profile, axiom.needs))
             axioms = _each_once([*axioms, *suited])
@@ -136,7 +150,7 @@ class Plan:
         judged: dict[Names, Mapping[str, Verdict]] = {}
         for rule in self.rules:
             started = time.perf_counter()
-            outcome: Ranking | Committee | ConsensusError
+            outcome: Outcome | ConsensusError
             try:
                 outcome = self._outcome(profile, rule, judged)
             except ConsensusError as error:
@@ -150,9 +164,13 @@ class Plan:
                 f"{option('parity')} and {option('protect')} are for rankings",
                 "Leave out seats, quotas, axioms and committee rules.",
             )
-        rules = list(RULES.values()) if self.all_rules else self.rules
+        asked = self.constraints
+        if self._asks_for_budgets and (asked.seats or asked.sitting or self._asks_for_rankings):
+            raise InputError("a budget has no seats, sitting members or parity", "Leave those options out.")
+        every_rule = [*RULES.values(), *FUNDING_RULES.values()]
+        rules = every_rule if self.all_rules else self.rules
         for key in self.settings:
-            takers = [rule.name for rule in RULES.values() if key in rule.settings]
+            takers = [rule.name for rule in every_rule if key in rule.settings]
             if not takers:
                 raise InputError(f"there is no option '{key}'", "See help(compare).")
             if not any(key in rule.settings for rule in rules):
@@ -171,19 +189,41 @@ class Plan:
     def _asks_for_rankings(self) -> bool:
         return bool(self.constraints.parity or self.constraints.protect)
 
+    @property
+    def _asks_for_budgets(self) -> bool:
+        return _are_for_budgets(self.settings) or any(rule.gives == "funding" for rule in self.rules)
+
+    def _suits(self, rule: Entry, profile: Profile) -> bool:
+        if rule.one_seat and (self.constraints.seats or profile.seats or 1) > 1:
+            return False
+        return isinstance(profile, rule.needs) and not rule.needs_setting
+
+    def _funds(self, profile: Profile) -> bool:
+        """A Pabulib file is funded unless there are seats, or a rule or an option is not for a budget."""
+        if self._asks_for_budgets:
+            return True
+        if profile.nominees.terms is None or self.constraints.seats or self._asks_for_rankings:
+            return False
+        return not self.settings and all(rule.name in _FOR_BUDGETS for rule in self.rules)
+
     def _elects(self, profile: Profile) -> bool:
         if self._asks_for_committees or profile.kind == "approval":
             return True
         return bool(profile.seats) and not self._asks_for_rankings
 
-    def _settings_of(self, rule: Entry) -> RuleSettings:
-        return RuleSettings.of(
-            rule, {key: value for key, value in self.settings.items() if key in rule.settings}
-        )
+    def _settings_of(self, rule: Entry) -> Any:
+        kind = FundingSettings if rule.gives == "funding" else RuleSettings
+        return kind.of(rule, {key: value for key, value in self.settings.items() if key in rule.settings})
 
-    def _outcome(
-        self, profile: Profile, rule: Entry, judged: dict[Names, Mapping[str, Verdict]]
-    ) -> Ranking | Committee:
+    def _outcome(self, profile: Profile, rule: Entry, judged: dict[Names, Mapping[str, Verdict]]) -> Outcome:
+        if self._funds(profile):
+            from consensus.run.funding import budget_axioms, run_funding
+
+            rule, axioms = _for_budgets(rule), budget_axioms(self.axiom_names)
+            return run_funding(
+                profile,
+                Request(rule, self._settings_of(rule), self.constraints, self.ties, self.limits, axioms),
+            )
         request = Request(rule, self._settings_of(rule), self.constraints, self.ties, self.limits)
         if rule.gives != "committee" and not self._elects(profile):
             return run_ranking(profile, request)
@@ -206,6 +246,24 @@ def split_rules(rules: Rules) -> list[RuleSpec]:
         else:
             split.append(rule)
     return split
+
+
+def _entries(rules: list[RuleSpec], settings: Mapping[str, object]) -> list[Entry]:
+    """Equal shares both elects and funds. It funds if some other rule or a setting is for budgets."""
+    names = [folded(rule) for rule in rules if isinstance(rule, str)]
+    only_funds = any(name in _FOR_BUDGETS and name not in (*RULES, "mes") for name in names)
+    if only_funds or _are_for_budgets(settings):
+        return list(map(_for_budgets, rules))
+    return list(map(entry_of, rules))
+
+
+def _are_for_budgets(settings: Mapping[str, object]) -> bool:
+    return not settings.keys().isdisjoint(FundingSettings.meanings())
+
+
+def _for_budgets(rule: RuleSpec) -> Entry:
+    name = rule if isinstance(rule, str) else entry_of(rule).name
+    return look_up(name, FUNDING_RULES.values(), "rule for a budget called")
 
 
 def _is_all(rule: RuleSpec) -> bool:

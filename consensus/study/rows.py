@@ -8,7 +8,8 @@ from consensus.core.errors import ConsensusError, InfeasibleError, InputError, O
 from consensus.core.names import Names, tidy
 from consensus.core.numbers import Number, json_number
 from consensus.results import Committee, Ranking
-from consensus.results.comparisons import Row, Trial
+from consensus.results.comparisons import Row, Trial, chosen_in
+from consensus.results.funding import Funding
 
 TEXT_COLUMNS = ("file", "rule", "status", "notes", "error", "sha256", "options")
 NAME_COLUMNS = ("committee", "ranking")
@@ -64,11 +65,12 @@ def _of_ranking(result: Ranking) -> dict[str, Any]:
     return {"ranking": list(result.ranking), "score": json_number(result.disagreement)}
 
 
-def _of_committee(result: Committee) -> dict[str, Any]:
+def _of_committee(result: Committee | Funding) -> dict[str, Any]:
+    """The projects that a budget buys stand in for a committee."""
     verdicts = {name: verdict.holds for name, verdict in result.axioms.items()}
     return {
-        "seats": result.seats,
-        "committee": list(result.committee),
+        "seats": result.seats if isinstance(result, Committee) else len(result.funded),
+        "committee": list(chosen_in(result)),
         "score": _number(result.score),
         **verdicts,
     }

@@ -26,10 +26,10 @@ def compare(
     Args:
         profile: The election, or a path or a frame that holds it.
         rules: Names or functions; by default, every rule that suits the ballots. A ranking rule elects its
-            top k if there are seats, and otherwise ranks.
+            top k if there are seats, and otherwise ranks. A budget gets the rules of `fund`.
         executor: Where to run them, such as `workers(4)`; by default, in this process.
         **options: Any of `seats`, `axioms`, `quotas`, `sitting`, `parity`, `protect`, `tie_break`,
-            `all_tied`, `time_limit`, `gap` and the rules' own settings, as for `elect` and `rank`.
+            `all_tied`, `time_limit`, `gap` and the rules' own settings, as for `elect`, `rank` and `fund`.
 
     >>> votes = RankedProfile.from_orders({("Ash", "Elm", "Fir"): 3, ("Elm", "Fir", "Ash"): 2})
     >>> {rule: result.ranking[0] for rule, result in compare(votes, "kemeny,borda").results.items()}

@@ -1,0 +1,96 @@
+"""The greatest welfare under caps and quotas, as an integer program. It is slow to import."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+import pulp
+
+from consensus.budgeting.vote import Vote
+from consensus.core import solver
+from consensus.core.errors import InfeasibleError
+from consensus.core.notes import quoted
+from consensus.groups.system import minimal
+
+
+class Found(NamedTuple):
+    """A set that is exactly lawful, its value, and a value that no set in the search can beat."""
+
+    projects: frozenset[int]
+    value: int
+    bound: int
+
+
+class Program:
+    """Searches among the sets of projects in the running. Project `p` is worth `values[p]`."""
+
+    def __init__(self, vote: Vote, values: Sequence[int]) -> None:
+        self._vote = vote
+        self._values = values
+
+    def best_of_all(self, start: Collection[int]) -> Found:
+        """`start` is a good set, which may miss a floor."""
+        texts = self._vote.limits.system.texts
+        found = self._search(texts, self._values, start=start)
+        if found is not None:
+            return found
+        nothing = [0] * len(self._values)
+        conflict = tuple(minimal(texts, lambda some: self._search(some, nothing) is None))
+        together, which = (" together", "one of them") if len(conflict) > 1 else ("", "it")
+        raise InfeasibleError(
+            f"no set of projects within the budget meets {quoted(conflict)}{together}. Relax {which}.",
+            conflict=conflict,
+        )
+
+    def best(
+        self,
+        holding: Collection[int] = (),
+        lacking: Collection[int] = (),
+        unlike: Sequence[frozenset[int]] = (),
+    ) -> Found | None:
+        """The best set that holds some projects, lacks others, and is none of the sets `unlike`."""
+        return self._search(self._vote.limits.system.texts, self._values, holding, lacking, unlike)
+
+    def _search(
+        self,
+        limits: Collection[str],
+        values: Sequence[int],
+        holding: Collection[int] = (),
+        lacking: Collection[int] = (),
+        unlike: Sequence[frozenset[int]] = (),
+        start: Collection[int] | None = None,
+    ) -> Found | None:
+        vote, system = self._vote, self._vote.limits.system
+        problem = pulp.LpProblem("welfare", pulp.LpMaximize)
+        chosen = {
+            p: problem.add_variable(f"p{p}", int(p in holding), int(p not in lacking), pulp.LpInteger)
+            for p in vote.running
+        }
+        problem += _total(chosen, values)
+        problem += _total(chosen, vote.costs) <= vote.budget
+        rows = [number for number, (text, _) in enumerate(system.rows) if text in limits]
+        for row in rows:
+            total = _total(chosen, system.weights[:, row].tolist())
+            problem += total >= int(system.least[row])
+            problem += total <= int(system.most[row])
+        guess = None if start is None else {f"p{project}": 1.0 for project in start}
+        excluded = list(unlike)
+        while True:
+            for projects in excluded:
+                problem += pulp.lpSum(1 - x if p in projects else x for p, x in chosen.items()) >= 1
+            solution = solver.optimise(problem, vote.deadline, guess)
+            if solution is None:
+                return None
+            projects = frozenset(p for p, x in chosen.items() if solution.values[x.name] > 0.5)
+            if vote.cost(list(projects)) <= vote.budget and not system.broken_by(projects)[rows].any():
+                break
+            excluded = [projects]  # it passed only within the solver's tolerance
+        value = sum(values[project] for project in projects)
+        if solution.proven:
+            return Found(projects, value, value)
+        everything = sum(max(0, values[project]) for project in vote.running)
+        return Found(projects, value, max(value + 1, math.ceil(min(solution.bound, everything))))
+
+
+def _total(chosen: dict[int, Any], amounts: Sequence[int]) -> Any:
+    return pulp.LpAffineExpression([(variable, amounts[project]) for project, variable in chosen.items()])

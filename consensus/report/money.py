@@ -1,0 +1,65 @@
+"""Amounts of money in words, and why a project was not funded."""
+
+from fractions import Fraction
+
+from consensus.core.notes import figure, listed
+from consensus.core.numbers import Number
+from consensus.results.funding import Funding, FundingAudit, Purse, Reason
+
+_MOST_NAMED = 3  # of the winners that took a loser's money
+_LARGE = 1000  # a budget below this is shown with its cents
+
+
+class Money:
+    """Writes the amounts of one result alike: with cents only if a cost has them, or the budget is small."""
+
+    def __init__(self, result: FundingAudit) -> None:
+        terms = result.profile.nominees.terms
+        self.currency = f" {terms.currency}" if terms and terms.currency else ""
+        self._has_cents = any(amount.denominator > 1 for amount in (*result.costs.values(), result.budget))
+        self._decimals = 2 if self._has_cents or result.budget < _LARGE else 0
+
+    def __call__(self, amount: Number | float) -> str:
+        return figure(Fraction(amount), self._decimals, pad=self._has_cents)
+
+    def named(self, amount: Number | float) -> str:
+        """With the currency, if it is known."""
+        return f"{self(amount)}{self.currency}"
+
+
+def why_not(result: Funding, project: str, money: Money) -> str:
+    """The reason why a project lost, for a resident who voted for it."""
+    reason = result.reasons[project]
+    match reason.cause:
+        case "no-support":
+            return "No one voted for it."
+        case "too-few-votes":
+            return f"It has fewer than the {figure(result.least_votes)} votes that a project needs."
+        case "over-budget":
+            return "It costs more than the whole budget."
+        case "limit":
+            return f"With the projects that were funded, it would break the limit {reason.limit}."
+        case "no-room":
+            return f"When its turn came, only {money(reason.room or 0)} was left."
+        case "stopped":
+            return f"The count had stopped at “{reason.stopped_at}”, which did not fit."
+        case "less-welfare":
+            return "No set of projects that includes it gives the voters more."
+        case "spent":
+            return _could_not_pay(reason, reason.purse, money)
+
+
+def _could_not_pay(reason: Reason, purse: Purse, money: Money) -> str:
+    had = f"Its supporters' shares came to {money(purse.had)}"
+    if reason.stopped_at is not None:
+        had = f"When the count stopped, its supporters had earned {money(purse.had)}"
+    text = f"{had}, which is not enough."
+    if purse.spent_on:
+        winners = [f"“{winner}” ({money(amount)})" for winner, amount in purse.spent_on.items()]
+        text = (
+            f"{had}. They had only {money(purse.left)} left, after paying for "
+            f"{listed(winners, most=_MOST_NAMED + 1)}."
+        )
+    if reason.room is not None:
+        text += f" Nor did it fit in the {money(reason.room)} left of the budget."
+    return text

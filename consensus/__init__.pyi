@@ -41,6 +41,7 @@ from .profile.sheet import ScoreSheet as ScoreSheet
 from .publishing.checking import check_published as check_published
 from .publishing.writing import publish as publish
 from .request import Quota as Quota, Request as Request
+from .request.quota import Cap as Cap
 from .results import (
     Committee as Committee,
     CommitteeAudit as CommitteeAudit,
@@ -55,6 +56,7 @@ from .results import (
 from .results.apportionment import Apportionment as Apportionment
 from .results.decisions import AuditSeries as AuditSeries, DecisionAudit as DecisionAudit
 from .results.draws import Panel as Panel, StableLottery as StableLottery
+from .results.funding import Funding as Funding, FundingAudit as FundingAudit
 from .results.lots import Lot as Lot
 from .results.meeting import Meeting as Meeting
 from .results.motion import Motion as Motion
@@ -72,6 +74,7 @@ from .run.fair import (
     fair_schulze as fair_schulze,
 )
 from .run.functions import CommitteeRule as CommitteeRule, RankingRule as RankingRule
+from .run.funding import check_funding as check_funding, fund as fund
 from .run.meetings import meeting as meeting
 from .run.motions import motion as motion
 from .run.panels import draw as draw

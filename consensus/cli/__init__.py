@@ -12,6 +12,7 @@ _COMMANDS = [
     "elect",
     "meeting",
     "shortlist",
+    "fund",
     "apportion",
     "draw",
     "check",
@@ -46,7 +47,8 @@ def main() -> None:
     Examples:
       consensus rank panel.soc
       consensus elect ward.blt
-      consensus elect budget.pb -k 20 --axiom jr,pjr,ejr
+      consensus elect votes.cat -k 20 --axiom jr,pjr,ejr
+      consensus fund city.pb --rule equal-shares
       consensus meeting agm.toml --publish results/
       consensus check votes.cat --committee Ash,Elm --axiom ejr
       consensus shortlist applicants.csv --score total -k 20 --protect gender

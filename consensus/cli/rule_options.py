@@ -30,7 +30,7 @@ axioms = click.option(
     shell_complete=completing(AXIOMS, ["all"]),
     help="Check one from `consensus rules`, or all (repeated, or a comma list).",
 )
-deciding = together(
+searching = together(
     click.option(
         "--tie-break",
         default="order",
@@ -42,6 +42,9 @@ deciding = together(
     click.option(
         "--gap", default="0", callback=_share, metavar="SHARE", help="Stop once proven this close: 0.5%."
     ),
+)
+deciding = together(
+    searching,
     click.option(
         "--strength",
         type=click.Choice(get_args(Strength)),

@@ -154,6 +154,11 @@ class Election(Input):
     def seats_to_fill(self, seats: int | None) -> int:
         """The size of the committee: as asked, or else as the file says."""
         seats = self.seats if seats is None else seats
+        if seats is None and self.nominees.terms is not None:
+            remedy = (
+                f"Spend it with `consensus fund`, or ignore the costs and give seats, with {option('seats')}."
+            )
+            raise InputError("these ballots are for a budget, and have no seats", remedy)
         if seats is None:
             raise InputError(
                 "the ballots do not say how many seats there are", f"Give the seats, with {option('seats')}."

@@ -19,6 +19,8 @@ _VIEWS = {
     "Recount": "meetings:RECOUNT",
     "Shortlist": "shortlists:SHORTLIST",
     "ShortlistAudit": "shortlists:CHECKED",
+    "Funding": "funding:FUNDING",
+    "FundingAudit": "funding:CHECKED",
     "Apportionment": "apportionments:APPORTIONMENT",
     "Panel": "draws:PANEL",
     "StableLottery": "draws:STABLE",

@@ -76,8 +76,8 @@ class Entry:
 
     @property
     def ballots(self) -> str:
-        """The kind of ballots that it needs, such as "ranked"."""
-        return self.needs.kind
+        """The kind of ballots that it needs, such as "ranked", or "any"."""
+        return getattr(self.needs, "kind", "any")
 
     @property
     def spelling(self) -> str:

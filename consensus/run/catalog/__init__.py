@@ -8,6 +8,7 @@ from consensus.core.errors import InputError
 from consensus.core.names import folded, suggestion
 from consensus.request import Entry
 from consensus.run.catalog import approval, axioms, packages, ranked, ranking, shortlist
+from consensus.run.catalog.funding import FUNDING_RULES
 from consensus.run.catalog.seats import APPORTIONMENT_RULES, LOTTERY_RULES
 
 
@@ -26,6 +27,7 @@ SECTIONS = [
     ("ranking", "Ranking rules (with `elect`, each takes its top k)", RANKING_RULES),
     ("committee", "Committee rules", COMMITTEE_RULES),
     ("shortlist", "Shortlist rules", SHORTLIST_RULES),
+    ("funding", "Rules for a budget, with `fund`", FUNDING_RULES),
     ("apportionment", "Seats by party, with `apportion`", APPORTIONMENT_RULES),
     ("lottery", "Lotteries: leximin with `draw`, and stable-lottery with `elect`", LOTTERY_RULES),
     ("axioms", "Axioms", AXIOMS),

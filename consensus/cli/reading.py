@@ -35,7 +35,7 @@ def _many(names: str, metavar: str, help: str) -> Callable[[Command], Command]:
 
 
 _FILE = click.Path(readable=False)
-_READING = {
+READING = {
     "candidates": _one("--candidates", "FILE", "A table of names and their attributes.", _FILE),
     "unranked": _choice(
         "--unranked", Unranked, "Those left off a ballot are below the rest, or not compared."
@@ -82,14 +82,14 @@ def reads_files(command: Command) -> Command:
     @functools.wraps(command)
     def run(files: tuple[str, ...], as_json: bool, **options: Any) -> None:
         options = given(options)
-        reading = {key: options.pop(key) for key in _READING if key in options}
+        reading = {key: options.pop(key) for key in READING if key in options}
         with running(as_json, {"file": files if files[1:] else files[0], **reading}) as output:
             command(files, reading, output, **options)
 
     files = click.argument(
         "files", nargs=-1, required=True, metavar="FILE...", type=click.Path(readable=False)
     )
-    return together(files, as_json, *_READING.values())(run)
+    return together(files, as_json, *READING.values())(run)
 
 
 def reads_election(command: Command) -> Command:

@@ -99,6 +99,16 @@ def _joined(keys: dict[str, Any], study: dict[str, Any]) -> dict[str, Any]:
     return keys | study | {"notes": notes, "options": keys["options"] | study["options"]}
 
 
+def _point_to_the_right_command() -> None:
+    from consensus.cli.misplaced import hint
+
+    context = click.get_current_context()
+    paths = context.params.get("files") or [context.params.get("file")]
+    text = hint(context.command.name or "", paths[0]) if paths[0] else None
+    if text:
+        click.echo(text, err=True)
+
+
 @contextmanager
 def running(as_json: bool, reading: Mapping[str, object]) -> Iterator[Output]:
     output = Output(as_json, reading)
@@ -115,6 +125,8 @@ def running(as_json: bool, reading: Mapping[str, object]) -> Iterator[Output]:
             output.end_progress()
     except ConsensusError as error:
         click.echo(f"Error: {harmless(str(error))}", err=True)
+        if isinstance(error, InputError):
+            _point_to_the_right_command()
         sys.exit({InfeasibleError: VIOLATION, OutOfTimeError: OUT_OF_TIME}.get(type(error), BAD_INPUT))
     except MemoryError:
         click.echo("Error: there is not enough memory. `consensus rules` has each rule's cost.", err=True)

@@ -3,6 +3,7 @@
 import dataclasses
 import os
 from collections.abc import Iterable, Sequence
+from types import ModuleType
 from typing import NamedTuple, TypedDict, cast
 
 from consensus.core.errors import InputError
@@ -238,7 +239,7 @@ def parse(source: Source | Sheet, options: Options, stakes: Source | None = None
     grammar = None
     if isinstance(source, Source):
         unread.check_readable(source)
-        grammar = next((grammar for grammar in _GRAMMARS if grammar.recognises(source)), None)
+        grammar = grammar_of(source)
     if grammar is None or (grammar is blt and options.header == "none"):  # a ballot of two numbers
         from consensus.formats.table import reading  # slow to import, so only for a table
 
@@ -246,6 +247,11 @@ def parse(source: Source | Sheet, options: Options, stakes: Source | None = None
     _refuse_table_options(options, "file")
     parsed: Parsed = grammar.read(source, options)
     return parsed
+
+
+def grammar_of(source: Source) -> ModuleType | None:
+    """The reader of the format that this text is in; None for a table."""
+    return next((grammar for grammar in _GRAMMARS if grammar.recognises(source)), None)
 
 
 def _refuse_table_options(options: Options, noun: str) -> None:

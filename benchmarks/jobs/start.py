@@ -50,7 +50,7 @@ JOBS = [
         ]
         for job in [
             Job(f"Command: {name}", Side(partial(command, *words))),
-            Job(f"First run: {name}", Side(partial(command, *words, cold=True), once=True), seconds=12),
+            Job(f"First run: {name}", Side(partial(command, *words, cold=True), once=True), seconds=8),
         ]
     ),
 ]

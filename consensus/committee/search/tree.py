@@ -1,4 +1,7 @@
-"""Branch and bound: first prove the best score, then list the committees that reach it."""
+"""Branch and bound: first prove the best score, then list the committees that reach it.
+
+Where the objective has an enumeration, its `Passes` take turns with the tree, and either may end the proof.
+"""
 
 import heapq
 import itertools
@@ -113,7 +116,8 @@ class Search:
                 self._owed -= self._effort - before
             else:
                 self._expand(self._open.pop())
-                self._owed += (self._effort - before) * _LEADERS_SHARE ** (1 if bound < by_tree else -1)
+                passes_share = _LEADERS_SHARE if bound < by_tree else 1 / _LEADERS_SHARE
+                self._owed += (self._effort - before) * passes_share
 
     def list_optima(self, all_tied: bool) -> Tied:
         """The best committees, from the first in tie-break order where they can be listed."""

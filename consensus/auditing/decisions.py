@@ -13,7 +13,8 @@ from consensus.profile import Provenance
 from consensus.profile.decisions import Headcount, so_many_people
 from consensus.request.audit import AuditRequest
 from consensus.results.counts import RATES
-from consensus.results.decisions import TABLE_MEASURES, DecisionAudit, GroupTable, LimitCheck
+from consensus.results.decisions import DecisionAudit, LimitCheck
+from consensus.results.group_tables import TABLE_MEASURES, GroupTable
 from consensus.results.policy import CAUTION
 
 MEASURES = (*TABLE_MEASURES, "generalised_entropy")  # those that a limit may name

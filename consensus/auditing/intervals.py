@@ -15,7 +15,7 @@ from consensus.core.errors import InputError
 from consensus.core.numbers import Floats
 from consensus.core.options import option
 from consensus.results.counts import GAPS, GroupCounts, quotients
-from consensus.results.decisions import Interval
+from consensus.results.group_tables import Interval
 
 MOST_DRAWS = 10_000_000  # groups × samples, which take 100 bytes each
 _TAIL = 0.025

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from consensus.auditing.spread import Spread
-from consensus.results.decisions import Bin, Scoring
+from consensus.results.group_tables import Bin, Scoring
 
 _MOST_LEVELS = 20  # of scores that are each a bin of their own
 _EDGE = 1e-9  # a score on the edge of two bins is in the upper one, however it was rounded

@@ -9,7 +9,7 @@ import numpy as np
 from consensus.auditing.intervals import tails, widened
 from consensus.core.numbers import Floats, Ints
 from consensus.results.counts import Counts, GroupCounts, quotients
-from consensus.results.decisions import Variance
+from consensus.results.group_tables import Variance
 
 
 def decisions_by_group(counts: GroupCounts) -> Floats:

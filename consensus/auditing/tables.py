@@ -10,7 +10,7 @@ from consensus.auditing.scoring import Scores
 from consensus.auditing.tally import Tally
 from consensus.request.audit import AuditRequest
 from consensus.results.counts import GroupCounts
-from consensus.results.decisions import INTERSECTIONS, VARIED, Group, GroupTable, Interval, Scoring
+from consensus.results.group_tables import INTERSECTIONS, VARIED, Group, GroupTable, Interval, Scoring
 
 
 def tables(tally: Tally, request: AuditRequest) -> dict[str, GroupTable]:

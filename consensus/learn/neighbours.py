@@ -4,10 +4,11 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
-from sklearn.linear_model import ElasticNet
+from sklearn.linear_model import enet_path
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from consensus.core.errors import InputError
+from consensus.core.limits import MOST_CELLS
 from consensus.core.numbers import Floats, Ints
 from consensus.learn.base import Data, Estimator, Groups
 
@@ -56,28 +57,37 @@ class BalancedNeighbours(Estimator):
         users = self.ratings_.shape[0]
         groups = Groups.of(sensitive_features, users)
         signs = 2.0 * groups.sides("BalancedNeighbours") - 1 if groups.names[1:] else np.zeros(users)
+        if users * max(self.ratings_.shape) > MOST_CELLS:
+            problem = f"{users:,} users by {self.ratings_.shape[1]:,} items are too many to compare"
+            raise InputError(problem, "Fit a sample of the users, or use FairFactorisation.")
         # The balance is one more item, which each user should be predicted to rate 0.
-        design = vstack([self.ratings_.T, np.sqrt(self.balance) * signs[None]], format="csc")
-        design.indices, design.indptr = design.indices.astype(np.int32), design.indptr.astype(np.int32)
-        net = ElasticNet(
-            alpha=(self.l1 + self.l2) / design.shape[0],
+        design = np.c_[self.ratings_.toarray(), np.sqrt(self.balance) * signs].T
+        products = design.T @ design
+        rows, steps = zip(*(self._neighbours(design, products, user) for user in range(users)), strict=True)
+        self.weights_, self.n_iter_ = vstack(rows, format="csr"), max(1, *steps)
+        self.imbalance_ = self.weights_ @ signs
+        return self
+
+    def _neighbours(self, design: Floats, products: Floats, user: int) -> tuple[Any, int]:
+        """One row of W, and the steps that it took. `products` is the design's Gram matrix."""
+        target, own = np.append(design[:-1, user], 0), products[user].copy()
+        overlaps = own - design[-1] * design[-1, user]
+        overlaps[user] = products[user] = products[:, user] = 0  # no one is their own neighbour
+        _, weights, _, (steps,) = enet_path(
+            design,
+            target,
+            alphas=[(self.l1 + self.l2) / len(target)],
             l1_ratio=self.l1 / (self.l1 + self.l2),
-            fit_intercept=False,
+            precompute=products,
+            Xy=overlaps,
             positive=True,
+            return_n_iter=True,
+            check_input=False,
             max_iter=self.max_iter,
             tol=self.tol,
         )
-        rows, self.n_iter_ = [], 1
-        for user in range(users):
-            own = slice(*design.indptr[user : user + 2])
-            target, kept = np.append(self.ratings_[[user]].toarray(), 0), design.data[own].copy()
-            design.data[own] = 0  # no one is their own neighbour
-            rows.append(csr_array(net.fit(design, target).coef_[None]))
-            design.data[own] = kept
-            self.n_iter_ = max(self.n_iter_, net.n_iter_)
-        self.weights_ = vstack(rows, format="csr")
-        self.imbalance_ = self.weights_ @ signs
-        return self
+        products[user] = products[:, user] = own
+        return csr_array(weights.T), steps
 
     def scores(self, users: Data) -> Floats:
         """For these users, by their rows in the fitted matrix: a score for each item."""

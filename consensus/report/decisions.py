@@ -33,7 +33,8 @@ from consensus.report.layout import (
 )
 from consensus.report.policies import asked_sections
 from consensus.results.counts import RATES
-from consensus.results.decisions import AuditSeries, DecisionAudit, Group, GroupTable, LimitCheck
+from consensus.results.decisions import AuditSeries, DecisionAudit, LimitCheck
+from consensus.results.group_tables import Group, GroupTable
 
 _MOST_GROUPS = {True: 200, False: 30}  # of one table, on a page and in a terminal
 _MOST_NOTES = 12  # of all the periods

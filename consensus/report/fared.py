@@ -7,7 +7,8 @@ from fractions import Fraction
 from consensus.core.notes import figure, listed
 from consensus.report.layout import percent
 from consensus.results.counts import FOUR_FIFTHS
-from consensus.results.decisions import DecisionAudit, Group, GroupTable, Interval
+from consensus.results.decisions import DecisionAudit
+from consensus.results.group_tables import Group, GroupTable, Interval
 
 _MOST_NAMED = 5
 _ERRORS = {"tpr": "yes", "false_positive_rate": "no"}  # the outcome that each rate is among

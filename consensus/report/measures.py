@@ -6,7 +6,8 @@ from fractions import Fraction
 
 from consensus.report.fared import between, favoured, number, share
 from consensus.results.counts import GAPS, quotients
-from consensus.results.decisions import DecisionAudit, GroupTable, Interval
+from consensus.results.decisions import DecisionAudit
+from consensus.results.group_tables import GroupTable, Interval
 
 _GAPS = {
     "demographic_parity": "The share who were selected",

@@ -7,7 +7,8 @@ from consensus.core.notes import counted
 from consensus.report.charts.impact import impact_chart, rounds_chart
 from consensus.report.fared import amount, number, share, signed
 from consensus.report.layout import BULLET, UNWRAPPED, Section, sentence, sentences, table, tables
-from consensus.results.decisions import DecisionAudit, GroupTable
+from consensus.results.decisions import DecisionAudit
+from consensus.results.group_tables import GroupTable
 from consensus.results.policy import CAUTION, GroupPolicy, Policy
 from consensus.results.scan import Scan, Subgroup
 

@@ -4,8 +4,6 @@ import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias, TypedDict, Unpack, overload
 
-from numpy.typing import ArrayLike
-
 from consensus.auditing.decisions import MEASURES
 from consensus.core.errors import InputError
 from consensus.core.names import Roster, many
@@ -32,11 +30,11 @@ from consensus.results.recommenders import RecommenderAudit
 from consensus.run.decisions import audit_decisions
 from consensus.run.recommenders import audit_recommender
 
-Table: TypeAlias = Readable | Mapping[str, ArrayLike]
+Table: TypeAlias = Readable | Mapping[str, Any]
 
 
 class _Reading(TypedDict, total=False):
-    protect: str | Iterable[str] | Mapping[str, ArrayLike]
+    protect: str | Iterable[str] | Mapping[str, Any]
     columns: str | Iterable[str] | Mapping[str, str]
     blank: str | Iterable[str]
     sheet: str | None

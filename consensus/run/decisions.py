@@ -14,7 +14,8 @@ from consensus.formats.source import blamed
 from consensus.profile import Provenance
 from consensus.profile.decisions import ABOVE_MEDIAN, Decisions, Headcount
 from consensus.request.audit import AuditRequest
-from consensus.results.decisions import INTERSECTIONS, AuditSeries, DecisionAudit
+from consensus.results.decisions import AuditSeries, DecisionAudit
+from consensus.results.group_tables import INTERSECTIONS
 
 _ON_DECISIONS_ALONE = ("demographic_parity", "impact_ratio", "differential_fairness", "mutual_information")
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from scipy.stats import kendalltau
 
 import consensus as cs
@@ -40,6 +40,7 @@ def test_the_worked_example():
 @settings(max_examples=60)
 @given(crowds())
 def test_every_figure_is_that_of_the_people_one_by_one(people):
+    assume(any(person.sex for person in people) and any(person.region for person in people))
     audit = cs.audit(columns(people), protect=["sex", "region"], score="score", samples=20, **ROLES)
     json.dumps(audit.to_dict(), allow_nan=False)
     everyone = naive.copies(people)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from consensus.core.numbers import Number
 from consensus.report.charts.canvas import BLUE, GREY, INK, ORANGE, PALE_BLUE, label
+from consensus.report.layout import width_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 STYLES = [(BLUE, "-", "o"), (ORANGE, "--", "s"), (INK, ":", "^"), (GREY, "-.", "D"), (PALE_BLUE, "-", "v")]
 MOST_LINES = len(STYLES)
+_WIDEST_IN_PAIRS = 18  # characters of the labels in a legend of two columns
 
 
 class Line(NamedTuple):
@@ -32,5 +34,7 @@ def draw_lines(
         handles += axes.plot(
             *line, color=colour, linestyle=pattern, marker=marker if with_points else "", ms=4
         )
-    chart.legend(handles, [label(name, 26) for name in lines], loc="outside upper left", ncols=2)
+    labels = [label(name, 36) for name in lines]
+    columns = 2 if width_of(labels) <= _WIDEST_IN_PAIRS else 1
+    chart.legend(handles, labels, loc="outside upper left", ncols=columns)
     axes.grid(axis="y")

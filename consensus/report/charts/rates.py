@@ -9,7 +9,8 @@ from consensus.report.charts.lines import MOST_LINES, Line, draw_lines, largest
 from consensus.report.fared import favoured, title_of
 from consensus.report.layout import Chart
 from consensus.results.counts import FOUR_FIFTHS
-from consensus.results.decisions import AuditSeries, GroupTable
+from consensus.results.decisions import AuditSeries
+from consensus.results.group_tables import GroupTable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -73,7 +74,7 @@ def _draw_rates(table: GroupTable, names: Sequence[str], verb: str) -> "Figure":
             axes.plot(ends, [row] * len(ends), color=colour, linewidth=1.5, clip_on=False)
             axes.plot(rate, row, color=colour, marker=marker, clip_on=False)
         axes.axvline(float(FOUR_FIFTHS * highest), color=MUTED, linestyle="--", linewidth=0.8)
-        name_rows(axes, [label(name, 26) for name in names])
+        name_rows(axes, [label(name) for name in names])
         axes.set(xlim=(0, min(1, axes.get_xlim()[1])), xlabel=f"Share {verb}")
         axes.xaxis.set_major_formatter(lambda rate, _: f"{100 * rate:g}%")
         axes.locator_params(axis="x", nbins=5)

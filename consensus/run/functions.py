@@ -87,6 +87,7 @@ def options_of(rule: Entry) -> list[str]:
     options = {
         "ranking": ["top", "tie_break", "all_tied", "time_limit"],
         "committee": ["seats", "quotas", "sitting", "tie_break", "all_tied", "time_limit"],
+        "funding": ["quotas", "tie_break", "all_tied", "time_limit"],
         "verdict": ["time_limit"] if rule.timed else [],
     }.get(rule.gives, ["quotas"] if rule.takes_quotas else [])
     return [*options, *rule.settings, "gap"] if rule.optimises else [*options, *rule.settings]

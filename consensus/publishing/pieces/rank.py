@@ -31,7 +31,8 @@ def _dossier(result: Ranking) -> Dossier:
 
 
 def _recount(paths: Mapping[str, Path], options: dict[str, Any]) -> Ranking:
-    return rank(read_election(paths, options), **options)
+    ranking: Ranking = rank(read_election(paths, options), **options)
+    return ranking
 
 
 PIECE = Piece("rank", Ranking, _dossier, _recount, _KEYWORDS, ("rule", "ranking"))

@@ -15,6 +15,7 @@ import click
 from consensus.cli.publishing import Publication
 from consensus.core.deadline import interruptible
 from consensus.core.errors import ConsensusError, InfeasibleError, InputError, OutOfTimeError
+from consensus.core.names import many
 from consensus.core.notes import significant
 from consensus.core.options import as_flags
 from consensus.core.progress import Progress, watch
@@ -103,8 +104,8 @@ def _point_to_the_right_command() -> None:
     from consensus.cli.misplaced import hint
 
     context = click.get_current_context()
-    paths = context.params.get("files") or [context.params.get("file")]
-    text = hint(context.command.name or "", paths[0]) if paths[0] else None
+    paths = many(context.params.get("files") or context.params.get("file"))
+    text = hint(context.command.name or "", paths[0]) if paths else None
     if text:
         click.echo(text, err=True)
 

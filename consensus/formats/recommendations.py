@@ -38,13 +38,13 @@ class Register:
             key = next((name for name in table.names if name in HEADINGS[noun]), table.names[0])
             self._rows = self._keyed(Column(table, key))
             others = [name for name in table.names if name != key]
-            for name in map(table.find, wanted or others):
+            for name in map(table.find, wanted or [name for name in others if name not in words.CLERICAL]):
                 self._add(Column(table, name), blank, is_wanted=bool(wanted))
             if not self.attributes:
                 problem = f"no column puts the {noun}s in groups"
                 raise InputError(problem, f"Give each {noun}'s name, and then their attributes.")
         if ignored := [name for name in others if name not in self.attributes and not wanted]:
-            text = f"In the table of {noun}s, columns with too many values are ignored: {listed(ignored)}."
+            text = f"In the table of {noun}s, columns that form no groups are ignored: {listed(ignored)}."
             self.notes.append(Note("ignored-columns", text))
         self.notes += [Note(code, f"In the table of {noun}s: {text}") for code, text in table.notes]
 

@@ -5,7 +5,7 @@ import pytest
 import consensus as cs
 from consensus import report
 
-USERS = {"user": ["ann", "bob"], "sex": ["F", "M"]}
+USERS = {"user": ["ann", "bob"], "Full name": ["Anne", "Joanna"], "sex": ["F", "M"]}
 ITEMS = {"item": [f"i{n}" for n in range(10)], "genre": ["drama"] * 5 + ["comedy"] * 5}
 
 

@@ -54,6 +54,7 @@ from .results import (
     Witness as Witness,
 )
 from .results.apportionment import Apportionment as Apportionment
+from .results.by import Outcomes as Outcomes
 from .results.decisions import AuditSeries as AuditSeries, DecisionAudit as DecisionAudit
 from .results.draws import Panel as Panel, StableLottery as StableLottery
 from .results.funding import Funding as Funding, FundingAudit as FundingAudit

@@ -27,6 +27,7 @@ _VIEWS = {
     "DecisionAudit": "decisions:AUDIT",
     "AuditSeries": "decisions:SERIES",
     "RecommenderAudit": "recommenders:RECOMMENDER",
+    "Outcomes": "by:OUTCOMES",
     "Stability": "studies:STABILITY",
     "Frontier": "studies:FRONTIER",
     "Comparison": "comparisons:COMPARISON",

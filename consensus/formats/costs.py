@@ -10,7 +10,9 @@ from consensus.profile import Candidates
 from consensus.profile.weights import parse_weight
 
 _HEADINGS = ("cost", "costs", "price")
-_PRICED = re.compile(r"(?P<before>[A-Z]{0,3}[$£€¥₹]|[A-Z]{3})? ?(?P<amount>.*?) ?([$£€¥₹]|[^\W\d]{2,3}\.?)?")
+# Only known currencies are dropped, since another word, such as "mln", may change the amount.
+_CURRENCY = r"[a-z]{0,2}\$|[£€¥₹]|eur|euros?|usd|gbp|pln|chf|cad|aud|sek|nok|dkk|czk|huf|zł|kr\.?|kč|ft"
+_PRICED = re.compile(rf"(?P<before>{_CURRENCY})? ?(?P<amount>.*?) ?(?:{_CURRENCY})?", re.IGNORECASE)
 _DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 

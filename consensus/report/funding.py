@@ -26,9 +26,9 @@ def _sections(result: Funding, width: int) -> list[Section]:
     money, is_page = Money(result), width == UNWRAPPED
     heading = f"Funded by {result.request.rule.title}: {_in_all(result, money)}."
     outcome = [
-        sentence(heading, width),
+        sentences([heading, *_about_voters(result)], width),
         _funded_table(result, money, result.payments),
-        sentences([*_about_shares(result, money), *_about_voters(result)], width),
+        sentences(_about_shares(result, money), width),
     ]
     facts = [tie_sentence(result, "set of projects")]
     if result.proof is not None:
@@ -114,12 +114,12 @@ def _losers(result: Funding, money: Money, width: int) -> list[Sequence[str]]:
     if not losers:
         return []
     if width == UNWRAPPED:
-        rows = [["Project", _votes_heading(result), "Cost", "Why"]]
-        rows += [
-            [name, figure(result.votes[name]), money(result.costs[name]), why_not(result, name, money)]
-            for name in losers
-        ]
-        return [table(rows, "<>><")]
+        noun = _votes_heading(result).lower().removesuffix("s")
+        rows = [["Project", "Why"]]
+        for name in losers:
+            facts = f"It has {counted(result.votes[name], noun)}, and costs {money(result.costs[name])}."
+            rows.append([name, f"{facts} {why_not(result, name, money)}"])
+        return [table(rows, "<<")]
     if len(losers) > _FEW_LOSERS:
         return [
             sentence(f"{option('report')} says why each of the other {len(losers):,} was not funded.", width)

@@ -4,9 +4,11 @@ from fractions import Fraction
 
 from consensus.core.notes import figure, listed
 from consensus.core.numbers import Number
-from consensus.results.funding import Funding, FundingAudit, Purse, Reason
+from consensus.report.charts.canvas import label
+from consensus.results.funding import Funding, FundingAudit
 
 _MOST_NAMED = 3  # of the winners that took a loser's money
+_LONGEST_NAME = 44
 _LARGE = 1000  # a budget below this is shown with its cents
 
 
@@ -38,28 +40,33 @@ def why_not(result: Funding, project: str, money: Money) -> str:
         case "over-budget":
             return "It costs more than the whole budget."
         case "limit":
-            return f"With the projects that were funded, it would break the limit {reason.limit}."
+            return f"Funding it would break the limit {reason.limit}."
         case "no-room":
             return f"When its turn came, only {money(reason.room or 0)} was left."
         case "stopped":
-            return f"The count had stopped at “{reason.stopped_at}”, which did not fit."
+            return f"The count had stopped at “{_short(reason.stopped_at or '')}”, which did not fit."
         case "less-welfare":
             return "No set of projects that includes it gives the voters more."
         case "spent":
-            return _could_not_pay(reason, reason.purse, money)
+            return _could_not_pay(result, project, money)
 
 
-def _could_not_pay(reason: Reason, purse: Purse, money: Money) -> str:
+def _could_not_pay(result: Funding, project: str, money: Money) -> str:
+    reason = result.reasons[project]
+    purse = reason.purse
     had = f"Its supporters' shares came to {money(purse.had)}"
     if reason.stopped_at is not None:
         had = f"When the count stopped, its supporters had earned {money(purse.had)}"
-    text = f"{had}, which is not enough."
-    if purse.spent_on:
-        winners = [f"“{winner}” ({money(amount)})" for winner, amount in purse.spent_on.items()]
-        text = (
-            f"{had}. They had only {money(purse.left)} left, after paying for "
-            f"{listed(winners, most=_MOST_NAMED + 1)}."
-        )
+    text = f"{had}, which is less than it costs."
+    if purse.spent_on and purse.had >= result.costs[project]:
+        winners = [f"“{_short(winner)}” ({money(amount)})" for winner, amount in purse.spent_on.items()]
+        paid_for = listed(winners, most=_MOST_NAMED + 1)
+        text = f"{had}. They had only {money(purse.left)} left, after paying for {paid_for}."
     if reason.room is not None:
         text += f" Nor did it fit in the {money(reason.room)} left of the budget."
     return text
+
+
+def _short(name: str) -> str:
+    """Enough of a long name to find it among the funded."""
+    return label(name, _LONGEST_NAME)

@@ -59,9 +59,14 @@ class House:
     def claims(self) -> Claims:
         return self.method(self.seats, sum(self.parties[number].votes for number in self.running))
 
-    @cached_property
+    @property
     def held(self) -> list[int]:
         """Each party's seats. It raises `InfeasibleError` if they cannot be given as asked."""
+        return self._count[0]
+
+    @cached_property
+    def _count(self) -> tuple[list[int], bool]:
+        """The seats, and whether the next seat could have had the same turn as the last."""
         self._check()
         held = self._jump()
         turn, parties = self.claims.turn, self.parties
@@ -71,14 +76,15 @@ class House:
             if held[number] < parties[number].most
         ]
         heapq.heapify(waiting)
+        last = None
         for _ in range(self.seats - sum(held)):
-            _, place, number = waiting[0]
+            last, place, number = waiting[0]
             held[number] += 1
             if held[number] < parties[number].most:
                 heapq.heapreplace(waiting, (turn(parties[number].votes, held[number]), place, number))
             else:
                 heapq.heappop(waiting)
-        return held
+        return held, bool(waiting) and last in (None, waiting[0][0])
 
     @cached_property
     def last_turns(self) -> dict[int, Turn]:
@@ -90,6 +96,8 @@ class House:
 
     @property
     def tie(self) -> Tie | None:
+        if not self._count[1]:
+            return None
         last = max(self.last_turns.values(), default=None)
         below = [number for number in self.running if self.held[number] < self.parties[number].most]
         lost = [n for n in below if self.claims.turn(self.parties[n].votes, self.held[n]) == last]

@@ -8,6 +8,7 @@ from consensus.apportionment.methods import sainte_lague
 from consensus.request.apportionment import ApportionmentSettings
 
 STANDARD_ROUNDING = sainte_lague(ApportionmentSettings())
+_FEW = 8  # seats too many or too few, which are transferred sooner than another round is made
 _FACTOR_UNIT = 10**9
 _MOST_SPREAD = 1e12  # of the first factors, which would grow without end if there were no table
 
@@ -36,6 +37,8 @@ def scaled_in_turn(
         flaw = sum(abs(sum(column) - total) for *column, total in zip(*seats, totals, strict=True))
         if best is not None and flaw >= best.flaw:
             return best.seats, best.factors
+        if flaw <= _FEW:
+            return seats, factors
         best = _Start(flaw, seats, factors)
         _, factors = _scaled(columns, by_district, totals)
 

@@ -97,7 +97,7 @@ class Program:
             status = self._run(deadline)
         if status == _STATUS.kInfeasible:
             return None
-        if status == _STATUS.kTimeLimit:
+        if status in (_STATUS.kTimeLimit, _STATUS.kInterrupt):
             raise OutOfTimeError(f"time ran out before there was an outcome. Raise {option('time_limit')}.")
         if status not in (_STATUS.kOptimal, _STATUS.kObjectiveTarget):
             raise ConsensusError(f"the solver gave up: {self._highs.modelStatusToString(status)}.")
@@ -108,6 +108,9 @@ class Program:
         # A linear program's clock runs on from solve to solve, and an integer program's starts again.
         spent = 0.0 if self._is_whole else self._highs.getRunTime()
         self._highs.setOptionValue("time_limit", spent + deadline.seconds_left)
+        if self._is_whole:  # it can take long, so let Ctrl-C end it
+            self._highs.cbMipInterrupt.clear()
+            self._highs.cbMipInterrupt.subscribe(lambda event: event.interrupt(deadline.passed))
         self._highs.run()
         return self._highs.getModelStatus()
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
@@ -14,6 +15,7 @@ from consensus.formats.privacy import quoted
 from consensus.formats.table.cells import Cells
 
 _SPACED = re.compile(r"\d{1,3}(?:[ '\u2019_]\d{3})+(?:[.,]\d+)?")
+_EXPONENT = re.compile(r"(?P<first>[1-9])(?:[.,](?P<decimals>[0-9]+))?[eE]\+?(?P<exponent>[0-9]{1,2})")
 # By the mark of thousands, and then of decimals. India groups by two above the first thousand.
 _STYLES = {
     (group, point): re.compile(
@@ -69,8 +71,11 @@ def _numeral(cell: str) -> str:
         raise InputError(f"{quoted(cell)} is negative", "Votes are 0 or more.")
     if _SPACED.fullmatch(text):
         text = re.sub(r"[^\d.,]", "", text)
-    if re.fullmatch(r"[\d.,]+e\+?\d+", text, re.IGNORECASE):
-        raise InputError(f"{quoted(cell)} has lost its last digits", "Save the column as plain numbers.")
+    if match := _EXPONENT.fullmatch(text):
+        decimals, exponent = match["decimals"] or "", int(match["exponent"])
+        if 0 < len(decimals) < exponent:  # a spreadsheet rounds to 1.23E+07, whereas R's 1e+05 is exact
+            raise InputError(f"{quoted(cell)} has lost its last digits", "Save the column as plain numbers.")
+        text = format(Decimal(f"{match['first']}.{decimals}e{exponent}"), "f")
     if len(text) > MOST_DIGITS or not text.isascii() or not any(p.fullmatch(text) for p in _STYLES.values()):
         raise InputError(f"{quoted(cell)} is not a number of votes", "Write a number, such as 12345.")
     return text

@@ -56,7 +56,7 @@ def _totals_or_ballots(given: Readable, options: ReadOptions) -> PartyVotes:
     named = {folded(role): many(heading) for role, heading in pairs}
     table = None
     if isinstance(given, str | os.PathLike) or hasattr(given, "columns"):  # and not several files of ballots
-        source = opened(given, options.get("encoding"), options.get("sheet"))
+        given = source = opened(given, options.get("encoding"), options.get("sheet"))
         with suppress(InputError):  # it is no table, or else the reader of ballots will say what is wrong
             table = Headed(Sheet.of(source, options.get("delimiter")))
         with blamed(source.name):

@@ -78,9 +78,11 @@ def _balanced(offsets: Floats, chances: Floats, deadline: Deadline) -> Floats | 
         miss = chances @ offsets
         if np.abs(miss).max() < _EXACT:
             return chances
+        if deadline.passed:
+            break
         scaled = offsets * np.sqrt(chances)[:, None]
         step = -offsets @ np.linalg.solve(scaled.T @ scaled + _RIDGE * np.eye(len(miss)), miss)
-        if chances @ step < -0.95 or deadline.passed:  # it would take all the chance away
+        if chances @ step < -0.95:  # it would take all the chance away
             break
         # A step that leaves every chance positive ends the miss at once. Any other is damped.
         factors = 1 + step if step.min() > -0.9 else np.exp(step / max(1, step.max()))

@@ -45,6 +45,19 @@ class Objections:
         self.steps_left = np.inf
         alone = np.bincount(tastes.entries, prefers[tastes.owners, tastes.heights], tastes.size)
         self.worst = Objection((int(alone.argmax()),), float(alone.max()))
+        self._alone = alone
+
+    def above(self, limit: float) -> list[tuple[int, ...]]:
+        """Every single candidate with a ratio above the limit, or else the `worst` set if it has."""
+        singles = [(candidate,) for candidate in np.flatnonzero(self._alone > limit).tolist()]
+        return singles or ([self.worst.members] if self.worst.ratio > limit else [])
+
+    def guess(self, start: tuple[int, ...]) -> None:
+        """Make `worst` a set of the committee's size that swaps lead to from `start`, if that is worse."""
+        members = self._tastes.good_committee(self._prefers, start)
+        ratio = self._prefers[self._ballots, self._tastes.levels(members)].sum() / len(members)
+        if ratio > self.worst.ratio + _EQUAL:
+            self.worst = Objection(members, float(ratio))
 
     def search(self, size: int, above: float = 0.0) -> None:
         """Make `worst` the worst set of this size, if that is worse than it and has a ratio over `above`."""

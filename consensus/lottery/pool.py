@@ -16,7 +16,8 @@ from consensus.lottery.panels import Panels
 from consensus.profile.volunteers import Volunteers
 from consensus.request.quota import Quota, Requirement
 
-MOST_TYPES = 5000  # real pools have up to about 1,500
+MOST_TYPES = 5000
+MOST_MEMBERSHIPS = 30_000_000  # groups × volunteers
 
 
 class Pool:
@@ -26,6 +27,12 @@ class Pool:
         self, volunteers: Volunteers, quotas: Sequence[Quota | Requirement], seats: int, deadline: Deadline
     ) -> None:
         self._deadline = deadline
+        count = sum(len(quota.groups(volunteers)[0]) for quota in quotas if isinstance(quota, Quota))
+        if count * len(volunteers.candidates) > MOST_MEMBERSHIPS:
+            problem = (
+                f"the quotas have {count:,} groups, and the pool {len(volunteers.candidates):,} volunteers"
+            )
+            raise InputError(problem, f"Their product may be at most {MOST_MEMBERSHIPS:,}.")
         self.system = system = QuotaSystem.of(quotas, volunteers, seats, (), deadline)
         members = members_of(system.kinds)
         if len(members) > MOST_TYPES:

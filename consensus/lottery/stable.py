@@ -22,11 +22,13 @@ from consensus.lottery.master import TOLERANCE, Column, Master, Mixture
 from consensus.lottery.objections import Objections, UnfinishedError
 from consensus.lottery.tastes import Tastes
 from consensus.profile import Profile
+from consensus.request import Limits
 
 PARTS = 10**9  # chances are whole numbers of these, so that a ratio is an exact fraction
 _BLOCKS = 1 - 1e-7  # far enough below 1 that rounding error hides no blocking set
 _SAFE = 1 - 1e-6  # for the master program, whose chances are then rounded
-_STEPS_FOR_THE_RATIO = 300_000_000  # a few seconds
+_AMPLE = 0.95  # with more room than this, it is quicker to look for the next objection
+_STEPS_A_SECOND = 10_000_000  # of the time limit, for the worst objection: about a tenth of what it allows
 
 
 class Stable(NamedTuple):
@@ -43,26 +45,34 @@ class Stable(NamedTuple):
     is_worst: bool
 
 
-def stable_lottery(profile: Profile, seats: int, deadline: Deadline) -> Stable:
+def stable_lottery(profile: Profile, seats: int, limits: Limits) -> Stable:
+    with limits.deadline() as deadline:
+        tastes = Tastes(profile, seats)
+        lottery, up_to = _unblocked(tastes, deadline)
+        steps = np.inf if limits.time_limit is None else limits.time_limit * _STEPS_A_SECOND
+        return _measured(tastes, lottery, up_to, steps, deadline)
+
+
+def _unblocked(tastes: Tastes, deadline: Deadline) -> tuple[dict[Outcome, int], int]:
+    """A lottery, in parts by committee, and the size of the sets up to which none blocks it."""
     report(Progress("Finding a stable lottery"))
-    tastes = Tastes(profile, seats)
     lottery = {_first_guess(tastes): PARTS}
     game: _Game | None = None
     best, up_to = lottery, 0
     with suppress(OutOfTimeError, UnfinishedError):
-        while up_to < seats:
+        while up_to < tastes.seats:
             objections = _objections(tastes, lottery, deadline)
-            for size in range(1, seats + 1):
+            for size in range(1, tastes.seats + 1):
                 objections.search(size, above=_BLOCKS)
-                if objections.worst.ratio > _BLOCKS:
+                if blocking := objections.above(_BLOCKS):
                     game = game or _Game(tastes, next(iter(lottery)), deadline)
-                    lottery = game.answer(objections.worst.members)
+                    lottery = game.answer(blocking)
                     break
                 if size > up_to:
                     best, up_to = lottery, size
     if not up_to:
         raise OutOfTimeError(f"time ran out before any lottery was stable. Raise {option('time_limit')}.")
-    return _measured(tastes, best, up_to, deadline)
+    return best, up_to
 
 
 def _first_guess(tastes: Tastes) -> Outcome:
@@ -76,10 +86,14 @@ def _objections(tastes: Tastes, lottery: dict[Outcome, int], deadline: Deadline)
     return Objections(tastes, tastes.below(list(map(tastes.levels, lottery)), chances), deadline)
 
 
-def _measured(tastes: Tastes, lottery: dict[Outcome, int], up_to: int, deadline: Deadline) -> Stable:
+def _measured(
+    tastes: Tastes, lottery: dict[Outcome, int], up_to: int, steps: float, deadline: Deadline
+) -> Stable:
     """With its worst objection, which can take far longer to find than the proof that none blocks."""
     objections = _objections(tastes, lottery, deadline)
-    objections.steps_left = _STEPS_FOR_THE_RATIO
+    objections.steps_left = steps
+    if up_to == tastes.seats and not tastes.is_ranked:
+        objections.guess(next(iter(lottery)))
     is_worst = False
     with suppress(UnfinishedError):
         for size in range(1, up_to + 1):
@@ -104,14 +118,17 @@ class _Game:
         self._sizes: list[int] = []
         self._random = random.Random(0).random
 
-    def answer(self, objection: Outcome) -> dict[Outcome, int]:
-        """A lottery that neither this objection nor an earlier one blocks, the likeliest committee first."""
-        wanted = self._tastes.levels(objection)
-        self._wanted.append(wanted)
-        self._sizes.append(len(objection))
-        objectors = [self._tastes.shares @ (wanted > self._tastes.levels(c)) for c in self._master.outcomes]
-        self._master.add_row(np.array(objectors) / len(objection), [-1.0], most=0.0)
-        *_, mixture = self._master.improving(self._replies)
+    def answer(self, objections: list[Outcome]) -> dict[Outcome, int]:
+        """A lottery that neither these objections nor earlier ones block, the likeliest committee first."""
+        held = np.array(list(map(self._tastes.levels, self._master.outcomes)))
+        for objection in objections:
+            self._wanted.append(self._tastes.levels(objection))
+            self._sizes.append(len(objection))
+            objectors = (self._wanted[-1] > held) @ self._tastes.shares
+            self._master.add_row(objectors / len(objection), [-1.0], most=0.0)
+        for mixture in self._master.improving(self._replies):
+            if mixture.cost < _AMPLE:
+                break
         parts = np.diff(np.rint(np.r_[0, mixture.chances.cumsum()] * PARTS)).astype(np.int64).tolist()
         ranked = sorted(zip(mixture.outcomes, parts, strict=True), key=lambda pair: (-pair[1], pair[0]))
         return {committee: part for committee, part in ranked if part}

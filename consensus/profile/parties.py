@@ -61,8 +61,7 @@ class PartyVotes(Input):
     @classmethod
     def from_mapping(cls, votes: Mapping[str, object]) -> Self:
         """From each party's votes."""
-        exact = [parse_setting(value, "votes") for value in votes.values()]
-        counts, scale = over_one_scale(exact)
+        counts, scale = over_one_scale([parse_setting(value, "votes") for value in votes.values()])
         return cls(
             nominees=Candidates.named(list(map(str, votes))), counts=tuple(counts.tolist()), scale=scale
         )

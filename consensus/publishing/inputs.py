@@ -119,22 +119,11 @@ def asked(result: Decision | Draw, profile: Input, catalog: Mapping[str, Entry])
     if result.request.limits.time_limit in (None, float("inf")):
         options["time_limit"] = 10**6  # days, and both JSON and a command can say it
     if "quotas" in options:
-        options["quotas"] = [
-            text
-            for quota in result.request.constraints.quotas
-            if isinstance(quota, Quota)
-            for text in _texts(quota)
-        ]
+        quotas = result.request.constraints.quotas
+        options["quotas"] = [str(quota) for quota in quotas if isinstance(quota, Quota)]
     if "tie_break" in options:
         options["tie_break"] = _tie_break(options["tie_break"], profile)
     return options
-
-
-def _texts(quota: Quota) -> list[str]:
-    """A quota that has both bounds is typed as two."""
-    if quota.text or None in (quota.at_least, quota.at_most):
-        return [str(quota)]
-    return [str(Quota(quota.group, at_least=quota.at_least)), str(Quota(quota.group, at_most=quota.at_most))]
 
 
 def _tie_break(given: str | list[str], profile: Input) -> str:

@@ -21,7 +21,7 @@ def _chance(chance: float) -> str:
 
 
 def _drawn(result: Draw, noun: str, width: int) -> list[str]:
-    lottery = f"a lottery over {counted(len(result.lottery.chances), noun)} of {result.seats:,}"
+    lottery = f"a lottery over {noun}s of {result.seats:,}"
     if result.committee is None:
         text = (
             f"No {noun} has been drawn yet. This is {lottery}. Publish it, and then draw with a "
@@ -77,18 +77,18 @@ def _quotas(result: Panel, width: int) -> Section:
     caps = Counter(group.quota for group in result.groups if not group.least)
     many = [quota for quota, groups in caps.items() if groups > _MOST_CAPPED]
     shown = [number for number, group in enumerate(result.groups) if group.quota not in many]
-    rows = [["Group", "Volunteers", "Allowed", "Average", "" if result.quotas is None else "Drawn"]]
+    rows = [["Group", "" if result.quotas is None else "Drawn", "Allowed", "Average", "In pool"]]
     for number in shown:
         group = result.groups[number]
         average = figure(Fraction(group.expected_seats), 2, pad=True)
         drawn = "" if result.quotas is None else str(result.quotas.groups[number].seats)
-        rows.append([group.group, f"{group.volunteers:,}", allowed(group.least, group.most), average, drawn])
+        rows.append([group.group, drawn, allowed(group.least, group.most), average, f"{group.volunteers:,}"])
     summed = sentences(
         (f"Every panel meets '{quota}' in all {caps[quota]:,} groups." for quota in many), width
     )
     if not shown:
         return Section("Quotas", [summed])
-    heading = ["Every panel in the lottery meets the quotas on seats:"]
+    heading = ["Every panel in the lottery meets the quotas:"]
     return Section("Quotas", [heading, table(rows, "<><>>"), summed], quotas_chart(result, shown))
 
 

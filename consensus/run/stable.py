@@ -41,8 +41,7 @@ def stable_lottery(
     election = Profile.required(as_input(profile), STABLE.name)
     seats, text = election.seats_to_fill(seats), seed_text(seed)
     request = Request(STABLE, Settings(), Constraints(seats), limits=Limits(time_limit))
-    with request.limits.deadline() as deadline:
-        found = stable.stable_lottery(election, seats, deadline)
+    found = stable.stable_lottery(election, seats, request.limits)
     parts = [0] * len(election.candidates)
     for committee, part in zip(found.committees, found.parts, strict=True):
         for member in committee:

@@ -29,6 +29,7 @@ def saved(tmp_path):
         "state,coast,population\nA,x,1'253'100\nB,y,24000.0\nC,z,950",
         'party,votes\nA,"12,53,100"\nB,"24,000"\nC,950',
         "Election 2027\n\nvotes,party\n1253100,A\n\n24000,B\n950,C\n1278050,Total",
+        "party,votes\nA,1.253100E+06\nB,2.4000e4\nC,950",
         "Liste,votes\nA,1253100\nB,24000\nC,950\nGesamt,1278050",
         "party,votes\nEverywhere,1278050\nA,1253100\nB,24000\nC,950",
     ],

@@ -65,7 +65,7 @@ def test_no_set_blocks_a_lottery_on_rankings(ballots, seats):
     assert_stable(cs.stable_lottery(votes, seats=seats), ranking(ballots))
 
 
-@pytest.mark.parametrize(("blocs", "size", "seats"), [(2, 3, 3), (2, 4, 3), (3, 4, 4)])
+@pytest.mark.parametrize(("blocs", "size", "seats"), [(2, 3, 3), (2, 4, 3), (3, 4, 4), (3, 5, 4)])
 def test_a_lottery_is_stable_where_every_committee_is_blocked(blocs, size, seats):
     ballots = {
         tuple(f"c{bloc}{(start + step) % size}" for step in range(size)): 1
@@ -92,7 +92,7 @@ def test_it_says_how_far_it_got(monkeypatch):
     result = cs.stable_lottery(votes, seats=4)
     assert (result.stable_up_to, result.status) == (2, "bounded")
     assert_stable(result, approving(ballots))
-    monkeypatch.setattr("consensus.lottery.stable._STEPS_FOR_THE_RATIO", 0)
+    monkeypatch.setattr("consensus.lottery.stable._STEPS_A_SECOND", 0)
     assert not cs.stable_lottery(votes, seats=4).ratio_is_exact
 
 

@@ -23,6 +23,8 @@ from consensus.results.draws import Panel
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_MARGIN = 0.4  # seats on each side of a quota's range, so that an exact one shows
+
 
 def chances_chart(result: Panel) -> Chart:
     caption = (
@@ -68,13 +70,12 @@ def _draw_quotas(result: Panel, shown: Sequence[int]) -> "Figure":
         seats, legend = [group.expected_seats for group in groups], "Average"
     else:
         seats, legend = [result.quotas.groups[number].seats for number in shown], "Panel"
-    margin = 0.03 * max(most.max(), *in_pool, 1)
     with canvas(1.1 + ROW * len(groups), labels) as (chart, axes):
-        axes.barh(rows, most - least + 2 * margin, 0.7, least - margin, color=PALE_BLUE, label="Allowed")
+        axes.barh(rows, most - least + 2 * _MARGIN, 0.7, least - _MARGIN, color=PALE_BLUE, label="Allowed")
         axes.plot(seats, rows, "o", color=INK, markersize=5, label=legend)
         axes.plot(in_pool, rows, "|", color=ORANGE, markersize=10, markeredgewidth=2, label="As the pool")
         name_rows(axes, labels)
-        axes.set(xlim=(-2 * margin, None), xlabel="Seats")
+        axes.set(xlim=(-2 * _MARGIN, None), xlabel="Seats")
         axes.locator_params(axis="x", integer=True, nbins=6)
         axes.grid(axis="x")
         chart.legend(loc="outside upper center", ncols=3)

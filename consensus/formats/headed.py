@@ -9,7 +9,8 @@ from consensus.core.errors import InputError
 from consensus.core.names import folded
 from consensus.core.notes import Note, listed
 from consensus.formats.csv_cells import text_in
-from consensus.formats.source import blamed
+from consensus.formats.reading import grammar_of
+from consensus.formats.source import Source, blamed
 from consensus.formats.table.cells import Cells, Table
 from consensus.formats.table.header import Heading
 from consensus.formats.table.sheets import Readable, Sheet, opened
@@ -18,7 +19,10 @@ from consensus.profile.provenance import Provenance
 
 
 class Headed:
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, source: Source | Sheet, delimiter: str | None) -> None:
+        if isinstance(source, Source) and grammar_of(source) is not None:
+            raise InputError("this is a file of ballots", "Give a table with a header.")
+        sheet = Sheet.of(source, delimiter)
         self.table, self._sheet = Table(sheet), sheet
         self.headings = self.table.headings
 
@@ -30,7 +34,7 @@ class Headed:
         """Inside the block, an input error names the file."""
         source = opened(given, encoding, sheet)
         with blamed(source.name):
-            yield cls(Sheet.of(source, delimiter))
+            yield cls(source, delimiter)
 
     def find(self, *choices: Words) -> Heading | None:
         """The column that is headed by the first of these words to be there."""

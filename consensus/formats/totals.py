@@ -17,7 +17,7 @@ from consensus.formats.party_lists import PARTY, read_lists
 from consensus.formats.reading import ReadOptions, read
 from consensus.formats.source import blamed
 from consensus.formats.table.header import Heading
-from consensus.formats.table.sheets import Readable, Sheet, opened
+from consensus.formats.table.sheets import Readable, opened
 from consensus.formats.table.words import Words
 from consensus.profile.candidates import Candidates
 from consensus.profile.parties import MOST_CELLS, Districts, PartyVotes
@@ -58,7 +58,7 @@ def _totals_or_ballots(given: Readable, options: ReadOptions) -> PartyVotes:
     if isinstance(given, str | os.PathLike) or hasattr(given, "columns"):  # and not several files of ballots
         given = source = opened(given, options.get("encoding"), options.get("sheet"))
         with suppress(InputError):  # it is no table, or else the reader of ballots will say what is wrong
-            table = Headed(Sheet.of(source, options.get("delimiter")))
+            table = Headed(source, options.get("delimiter"))
         with blamed(source.name):
             if table and (table.find(*_ROLES["votes"]) or named.keys() & _ROLES):
                 if unused := [option(key) for key in options if key not in _FOR_A_TABLE]:

@@ -49,7 +49,9 @@ class Objections:
 
     def above(self, limit: float) -> list[tuple[int, ...]]:
         """Every single candidate with a ratio above the limit, or else the `worst` set if it has."""
-        singles = [(candidate,) for candidate in np.flatnonzero(self._alone > limit).tolist()]
+        singles: list[tuple[int, ...]] = [
+            (candidate,) for candidate in np.flatnonzero(self._alone > limit).tolist()
+        ]
         return singles or ([self.worst.members] if self.worst.ratio > limit else [])
 
     def guess(self, start: tuple[int, ...]) -> None:

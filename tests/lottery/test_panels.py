@@ -157,6 +157,10 @@ def test_nothing_that_says_who_a_volunteer_is_leaves_the_pool(tmp_path):
     assert chances["10"] + chances["11"] + chances["12"] == pytest.approx(1)
 
 
+def test_ballots_are_no_pool():
+    assert "this is a file of ballots" in run("draw elections/club.blt -k 2").output
+
+
 def test_a_volunteer_who_is_listed_twice_is_refused():
     for column in ("id", "email"):
         with pytest.raises(cs.InputError, match=r"line 4.*also on line 2") as error:

@@ -32,6 +32,4 @@ def _differences(stored: Mapping[str, Any], result: StableLottery) -> Iterator[s
 _OUTCOME = ("rule", "seats", "committee", "lottery")
 _OF_THE_SEARCH = ("objection", "blocking_ratio", "ratio_is_exact")
 _KEYWORDS = ("rule", "seats", "seed", "time_limit", *READING)
-PIECE = Piece(
-    "elect", StableLottery, _dossier, _recount, _KEYWORDS, ("rule", "seats", "committee", "lottery")
-)
+PIECE = Piece("elect", StableLottery, _dossier, _recount, _KEYWORDS, _OUTCOME, _differences)

@@ -13,6 +13,7 @@ from consensus.core.names import Names
 from consensus.core.notes import Note, counted, figure, listed
 from consensus.core.numbers import Ints, json_number
 from consensus.core.partition import members_of
+from consensus.profile.base import Rows
 from consensus.profile.ranked import RankedProfile, Unranked
 
 _MOST_GROUPS_NAMED = 4
@@ -132,3 +133,22 @@ class Battles(Reviews):
             else:
                 orders.append([one, other] if result else [other, one])
         return cls.from_orders(orders, unranked="ignore")
+
+    def without(self, names: str | Iterable[object]) -> Self:
+        """These battles after some candidates withdraw, with their games struck out.
+
+        Args:
+            names: Those who withdraw.
+
+        >>> cs.Battles.from_games([("Ash", "Elm", 1), ("Elm", "Fir", 1)]).without(["Ash"]).reviews
+        {'Elm': 1, 'Fir': 1}
+        """
+        left = super().without(names)
+        is_game = left.ballots.lengths == 2
+        if is_game.all():
+            return left
+        rows = left.rows
+        if rows is not None:
+            kept = is_game[rows.ballots]
+            rows = Rows((np.cumsum(is_game) - 1)[rows.ballots[kept]], rows.counts[kept])
+        return dataclasses.replace(left.reweighted(left.counts * is_game, left.scale), rows=rows)

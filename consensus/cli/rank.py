@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from consensus import run
+from consensus.cli.by import splitting
 from consensus.cli.constraints import parity
 from consensus.cli.output import Output
 from consensus.cli.own_rules import resolved
@@ -31,6 +32,7 @@ from consensus.run.catalog import RANKING_RULES
 @parallel
 @publishing
 @reads_files
+@splitting(lambda: run.rank)
 def rank(
     files: tuple[str, ...], reading: dict[str, Any], output: Output, rule: str | None = None, **options: Any
 ) -> None:

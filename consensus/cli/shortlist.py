@@ -2,6 +2,7 @@ from typing import Any, get_args
 
 import click
 
+from consensus.cli.by import splitting
 from consensus.cli.constraints import attention, prefixes, protect, scored_columns, scored_file
 from consensus.cli.options import time_limit
 from consensus.cli.output import Output
@@ -72,12 +73,14 @@ from consensus.run.scored import ReadingKeywords
     "--tie-break", metavar="HOW", help="order (the default), random:SEED, or names, favoured first."
 )
 @attention
+@click.option("--quality", type=float, help="The share of the best DCG that amortised keeps.  [default: 0]")
 @click.option(
     "--rank-by", metavar="RULE", help="The rule that ranks ballots or judges' scores.  [default: as for rank]"
 )
 @time_limit
 @publishing
 @reads_files
+@splitting(lambda: shortlists.shortlist)
 def shortlist(
     files: tuple[str, ...],
     reading: dict[str, Any],

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from consensus.core.numbers import Floats
+from consensus.core.jit import kernel
+from consensus.core.numbers import Floats, Ints
 from consensus.profile import RankedProfile
 from consensus.ranking.conjugate import solved
 from consensus.ranking.estimates import ranking_by_estimate
@@ -41,7 +42,8 @@ def strengths_of(games: Games, size: int) -> Floats:
     while True:
         wins, losses = _chance(gaps), _chance(-gaps)
         surprises, versus_fixed = won * losses - (played - won) * wins, _chance(strengths)
-        gradient = 0.5 - versus_fixed + _net(games, surprises, size)
+        gradient = 0.5 - versus_fixed
+        gradient += np.bincount(first, surprises, size) - np.bincount(second, surprises, size)
         step = _newton_step(games, played * wins * losses, versus_fixed * _chance(-strengths), gradient)
         changes = step[first] - step[second]
         longest = max(np.abs(changes).max(initial=0), np.abs(step).max())
@@ -56,24 +58,29 @@ def _chance(gaps: Floats) -> Floats:
     return chances
 
 
-def _net(games: Games, flows: Floats, size: int) -> Floats:
-    """By candidate, the flows of the pairs in which they are first, less those in which they are second."""
-    net = np.bincount(games.first, flows, size) - np.bincount(games.second, flows, size)
-    return net.astype(float, copy=False)
-
-
 def _newton_step(games: Games, links: Floats, anchors: Floats, gradient: Floats) -> Floats:
     """The Hessian is the Laplacian of the pairs, with the weights `links`, plus the diagonal `anchors`."""
     first, second, size = games.first, games.second, len(anchors)
     diagonal = anchors + np.bincount(first, links, size) + np.bincount(second, links, size)
     if size <= _MOST_INVERTED:
-        hessian = np.diag(diagonal)
-        hessian[first, second] = hessian[second, first] = -links
+        upper = np.bincount(first * size + second, links, size * size).reshape(size, size)
+        hessian = np.diag(diagonal) - upper - upper.T
         return np.linalg.solve(hessian, gradient).astype(float, copy=False)
 
     def times(vector: Floats) -> Floats:
-        return anchors * vector + _net(games, links * (vector[first] - vector[second]), size)
+        product = anchors * vector
+        _add_flows(first, second, links, vector, product)
+        return product
 
     # Far from the answer, a rough direction does as well as an exact one.
     accuracy = float(np.clip(np.abs(gradient / diagonal).max(), 1e-7, 0.03))
     return solved(times, diagonal, gradient, accuracy)
+
+
+@kernel(steps=lambda first, *_: 4 * len(first))
+def _add_flows(first: Ints, second: Ints, links: Floats, vector: Floats, product: Floats) -> None:
+    """Add to `product` the Laplacian of the pairs, with the weights `links`, times `vector`."""
+    for pair in range(len(links)):
+        flow = links[pair] * (vector[first[pair]] - vector[second[pair]])
+        product[first[pair]] += flow
+        product[second[pair]] -= flow

@@ -12,10 +12,11 @@ from consensus.profile.ballots import NO_TIERS
 from consensus.profile.pairwise import count_pairs
 
 _FEW_PAIRS = 1_000_000  # that are listed sooner than a kernel is compiled
+_FEW_CELLS = 40_000
 
 
 class Games(NamedTuple):
-    """For each pair that met, `first[i]` won `won[i]` of their `played[i]` games with `second[i]`."""
+    """`first[i]` won `won[i]` of `played[i]` games with `second[i]`. A pair may be listed more than once."""
 
     first: Ints
     second: Ints
@@ -62,6 +63,8 @@ class Games(NamedTuple):
             won.append((shares * weights[alike, None]).ravel())
         if not keys:
             return cls(entries[:0], entries[:0], weights[:0], weights[:0])
-        pairs, which = compact(np.concatenate(keys))
-        totals = (np.bincount(which, np.concatenate(parts)).astype(float) for parts in (played, won))
-        return cls(pairs // size, pairs % size, *totals)
+        pairs, *totals = map(np.concatenate, (keys, played, won))
+        if size * size <= max(len(pairs), _FEW_CELLS):  # otherwise few pairs meet twice
+            pairs, which = compact(pairs)
+            totals = [np.bincount(which, parts) for parts in totals]
+        return cls(*np.divmod(pairs, size), *totals)

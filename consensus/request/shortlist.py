@@ -129,6 +129,7 @@ class ShortlistSettings(Settings):
     calibration: float = setting(0.99, float, "The weight of the targets against the scores.")
     exposure: Exposure = setting("equal", one_of("exposure", "equal", "merit"), "What each group is due.")
     seed: int | str = setting(0, _seed, "The seed of a draw from a lottery, or of a search's samples.")
+    quality: float = setting(0.0, float, "The share of the best DCG that amortised attention keeps.")
 
     @property
     def named_targets(self) -> tuple[Target, ...]:
@@ -146,3 +147,4 @@ class ShortlistKeywords(TypedDict, total=False):
     calibration: float
     exposure: Exposure
     seed: int | str
+    quality: float

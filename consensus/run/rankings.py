@@ -24,10 +24,12 @@ from consensus.results import Ranking, RankingAudit
 from consensus.run.asking import Given, RuleSpec, as_input, entry_of
 from consensus.run.defaults import ranking_default
 from consensus.run.reviews import with_unrated_last
+from consensus.run.splitting import takes_by
 
 Audit = TypeVar("Audit", bound=RankingAudit)
 
 
+@takes_by("ballots:rank_by")
 def rank(
     profile: Given,
     rule: RuleSpec | None = None,
@@ -55,6 +57,8 @@ def rank(
         all_tied: Also list the tied rankings.
         top: Count only the ties that change who holds this many first places.
         time_limit: The seconds after which a search gives its best so far; None for no limit.
+        by: A table's column. Each of its values then gets a ranking, and the result is an `Outcomes`.
+            The options of `read` and an `executor` may go with it.
         gap: Stop once the ranking is proven within this share of the best.
         **settings: The rule's own, such as `strength` for "schulze". `help(consensus.schulze)` lists them.
 

@@ -28,6 +28,7 @@ from consensus.run.from_ranking import from_ranking, scored_by
 from consensus.run.listing import for_audit, pool_of, run_shortlist
 from consensus.run.scored import Reading, ReadingKeywords, with_measures
 from consensus.run.shortlist_requests import named_in, request_for
+from consensus.run.splitting import takes_by
 from consensus.shortlisting.bounds import bounds_of
 
 Source: TypeAlias = ScoredList | Election | RankingAudit
@@ -39,6 +40,7 @@ class _Keywords(ReadingKeywords, ShortlistKeywords, total=False):
     pass
 
 
+@takes_by("lists:shortlist_by")
 def shortlist(
     scores: Any,
     k: int,
@@ -72,6 +74,8 @@ def shortlist(
         tie_break: "order" (as listed), "random:SEED", or names, the most favoured first.
         attention: The first place's share of all attention, in the audit.
         time_limit: The seconds after which a search gives its best so far; None for no limit.
+        by: A table's column. Each of its values then gets a list, and the result is an `Outcomes`.
+            An `executor` may go with it and, for "amortised", the `totals` of earlier rounds.
         **options: How to read the scores, and the rule's own settings:
 
             - score, name: A table's columns of scores and of names.
@@ -85,6 +89,7 @@ def shortlist(
             - alpha: The significance of the test of "fair-star".
             - igf: What "leximin" balances: "ratio" or "aggregated".
             - calibration: The weight that "calibrated" gives to the targets.
+            - quality: The share of the best DCG that "amortised" keeps.
             - exposure, seed: What each group is due under "exposure", and the seed of any draw.
 
     >>> cs.shortlist([9, 8, 7, 6], 2, attributes={"gender": ["M", "M", "F", "F"]}).order.tolist()

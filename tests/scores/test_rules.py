@@ -75,7 +75,9 @@ def test_low_scores_can_be_best(rule):
 @pytest.mark.parametrize("unranked", ["ignore", "last"])
 @fewer
 @given(sheets)
-def test_bradley_terry_is_the_same_by_matrix_by_pairs_and_by_iteration(monkeypatch, unranked, sheet):
+def test_bradley_terry_is_the_same_by_matrix_by_pairs_and_by_iteration(
+    both_forms, monkeypatch, unranked, sheet
+):
     names = reference.names_in(sheet)
     filled = [dict.fromkeys(names, -99) | scores for scores in sheet if scores]
     wanted = reference.scores_by("bradley-terry", sheet if unranked == "ignore" else filled)

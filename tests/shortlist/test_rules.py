@@ -208,7 +208,7 @@ NEEDS = {
 
 
 @pytest.mark.parametrize(
-    "rule", [rule for rule in SHORTLIST_RULES if rule not in ("nearest-weights", "diverse")]
+    "rule", [rule for rule in SHORTLIST_RULES if rule not in ("nearest-weights", "diverse", "amortised")]
 )
 def test_equal_scores_at_the_cut_are_a_reported_tie(rule):
     def run(scores, **options):

@@ -31,6 +31,9 @@ ENTRIES = (
           takes_quotas=True),
     _rule("diverse", "diversity", "shortlisting.diverse:diverse",
           "the k who are least alike over the criteria", SEARCH),
+    _rule("amortised", "amortised attention", "shortlisting.amortised:amortised",
+          "over a series of lists, each item's attention follows its relevance",
+          "a sort, or an integer program", settings=("quality",), aliases=("amortized",)),
     _rule("plain", "score alone", "shortlisting.pool:plain",
           "the highest scores, audited", "a sort"),
 )

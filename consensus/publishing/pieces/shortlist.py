@@ -79,9 +79,12 @@ def _unused(heading: str, columns: Mapping[str, object]) -> str:
 
 
 def _recount(paths: Mapping[str, Path], options: dict[str, Any]) -> Shortlist:
+    result: Shortlist
     if "rank_by" in options:
-        return shortlist(read_election(paths, options), **options)
-    return shortlist(paths[INPUT], encoding="utf-8", **options)
+        result = shortlist(read_election(paths, options), **options)
+    else:
+        result = shortlist(paths[INPUT], encoding="utf-8", **options)
+    return result
 
 
 PIECE = Piece("shortlist", Shortlist, _dossier, _recount, _KEYWORDS, ("rule", "ranking"))

@@ -25,16 +25,11 @@ _STYLES = {
 }
 
 
-def votes_in(column: Cells) -> tuple[list[Number], list[Note]]:
-    """Every cell must hold a number of 0 or more, and all in one style.
-
-    If `1.234` could be either, it is over a thousand, since votes are whole. In percentages it is not.
-    """
+def votes_in(column: Cells, delimiter: str | None) -> tuple[list[Number], list[Note]]:
+    """Every cell must hold a number of 0 or more, and all in one style. A text file has a `delimiter`."""
     cells = column.as_texts()
     numerals = column.mapped(_numeral, object).ravel().tolist()
-    fits = {
-        style: np.array([bool(pattern.fullmatch(n)) for n in numerals]) for style, pattern in _STYLES.items()
-    }
+    fits = {style: np.array([bool(form.fullmatch(n)) for n in numerals]) for style, form in _STYLES.items()}
     readings = [_values(numerals, *style) for style, fit in fits.items() if fit.all()]
     if not readings:
         wrong = ~max(fits.values(), key=np.count_nonzero)
@@ -42,19 +37,25 @@ def votes_in(column: Cells) -> tuple[list[Number], list[Note]]:
         raise column.error(wrong[:, None], problem, "Write plain numbers, such as 12345.")
     if readings[0] == readings[-1]:
         return readings[0], []
-    whole = [values for values in readings if all(isinstance(value, int) for value in values)]
-    if not whole:
-        wrong = np.array([one != other for one, other in zip(*readings, strict=True)])
-        raise column.error(
-            wrong[:, None], "the marks could be of thousands or of decimals", "Write plain numbers."
-        )
     if any(cell.endswith("%") for cell in cells):
         return min(readings, key=sum), []
-    values = max(whole, key=sum)
-    row = next(row for row, pair in enumerate(zip(*readings, strict=True)) if pair[0] != pair[1])
-    return values, [
-        Note("thousands", f"Votes such as {cells[row]} were read as whole numbers: {values[row]}.")
-    ]
+    doubtful = np.array([one != other for one, other in zip(*readings, strict=True)])
+    row = int(doubtful.argmax())
+    values = _settled(readings[0], readings[1], delimiter)
+    if values is None:
+        problem = f"{quoted(cells[row])} could have a mark of thousands or of decimals"
+        raise column.error(doubtful[:, None], problem, "Write whole numbers plainly, or give four decimals.")
+    return values, [Note("marks", f"Votes such as {cells[row]} were read as {float(values[row]):.15g}.")]
+
+
+def _settled(by_point: list[Number], by_comma: list[Number], delimiter: str | None) -> list[Number] | None:
+    """One of the two readings of numbers such as `53.100`, by which mark is of decimals, if that is safe."""
+    usual = by_comma if delimiter == ";" else by_point
+    if delimiter is None or all(isinstance(value, int) for value in usual):
+        return usual
+    if len({Fraction(one, other) for one, other in zip(by_point, by_comma, strict=True) if other}) == 1:
+        return max(by_point, by_comma, key=sum)  # the shares are the same either way
+    return None
 
 
 def seats_in(column: Cells) -> list[int | None]:
@@ -93,7 +94,7 @@ def _values(numerals: list[str], group: str, point: str) -> list[Number]:
 def _seats(cell: str) -> int | None:
     if not cell:
         return None
-    match = re.fullmatch(rf"([0-9]{{1,{MOST_DIGITS}}})(?:[.,]00?)?", cell)
+    match = re.fullmatch(rf"([0-9]{{1,{MOST_DIGITS}}})(?:[.,]00?)?", unicodedata.normalize("NFKC", cell))
     if not match:
         raise InputError(f"{quoted(cell)} is not a whole number of 0 or more", "Write it in plain digits.")
     return int(match[1])

@@ -1,6 +1,6 @@
 """A table whose columns are known by their headings, such as party totals, party lists, a pool or quotas."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -25,6 +25,9 @@ class Headed:
         sheet = Sheet.of(source, delimiter)
         self.table, self._sheet = Table(sheet), sheet
         self.headings = self.table.headings
+        self.delimiter = (
+            sheet.delimiter if sheet.source else None
+        )  # a workbook's or a frame's cells are typed
 
     @classmethod
     @contextmanager
@@ -90,6 +93,11 @@ class Headed:
     def error(self, heading: Heading, row: int, problem: str, remedy: str) -> InputError:
         column = self.column(heading)
         return column.error((np.arange(len(column)) == row)[:, None], problem, remedy)
+
+    def ignored(self, used: Iterable[Heading]) -> list[Note]:
+        """A note on the other columns, if there are any."""
+        names = [heading.shown for heading in sorted(set(self.headings) - set(used))]
+        return [Note("ignored-columns", f"Columns ignored: {listed(names)}.")] if names else []
 
     def provenance(self, *notes: Note) -> Provenance:
         """Ask after the cells have been read."""

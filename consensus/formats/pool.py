@@ -14,6 +14,7 @@ from consensus.core.names import Roster, folded, suggestion
 from consensus.core.notes import Note, listed, quoted
 from consensus.core.options import option
 from consensus.formats.headed import Headed
+from consensus.formats.named import look_alikes
 from consensus.formats.privacy import NO_NAME
 from consensus.formats.source import FilePath, Source, blamed
 from consensus.formats.table import words
@@ -52,6 +53,7 @@ def read_pool(table: Headed, quotas: Sequence[Quota], id_column: str | None) -> 
             )
         attributes[heading.text] = values
     nominees = Candidates.named(ids).with_attributes(attributes)
+    notes += [note for values in nominees.attributes.values() for note in look_alikes(dict.fromkeys(values))]
     return Volunteers(nominees=nominees, provenance=table.provenance(*notes))
 
 
@@ -72,7 +74,8 @@ def _ids(table: Headed, id_column: str | None, in_quotas: list[Heading]) -> tupl
         return table.distinct(headed[0], remedy), [
             Note("ids", f"The ids are the column '{headed[0].shown}'.")
         ]
-    if first not in in_quotas and not is_personal(first):
+    are_codes = all(any(map(str.isdigit, text)) for text in table.texts(first) if text)  # and not names
+    if are_codes and first not in in_quotas and not is_personal(first):
         return table.distinct(first, remedy), []
     if first.text in words.EMAIL:
         table.distinct(first, "Give each volunteer one row.")
@@ -152,6 +155,9 @@ def unmatched(quotas: Sequence[Quota], pool: Volunteers) -> tuple[list[Quota], l
             (value,) = idle[0].terms.values()
             remedy = suggestion(value, free, "Some have {}, for which there is no quota. Spell them alike.")
             raise InputError(f"no volunteer's {attribute} is '{value}'", remedy)
+        if free and len(rows) > 1:  # a table that lists a category's groups lists them all
+            remedy = "Correct it in the pool, or add a row for it, perhaps with blank bounds."
+            raise InputError(f"the quotas have no row for the {attribute} '{free[0]}'", remedy)
         if free:
             notes.append(Note("no-quota", f"There is no quota for the {attribute} {listed(free)}."))
         empty += idle

@@ -10,9 +10,10 @@ from consensus.core.errors import InputError
 from consensus.core.names import Roster, folded, many
 from consensus.core.notes import Note, listed
 from consensus.core.options import option
-from consensus.core.partition import numbered
 from consensus.formats.amounts import seats_in, votes_in
+from consensus.formats.district_totals import SUM, by_district
 from consensus.formats.headed import Headed, joined
+from consensus.formats.options import Roles
 from consensus.formats.party_lists import PARTY, read_lists
 from consensus.formats.reading import ReadOptions, read
 from consensus.formats.source import blamed
@@ -20,7 +21,7 @@ from consensus.formats.table.header import Heading
 from consensus.formats.table.sheets import Readable, opened
 from consensus.formats.table.words import Words
 from consensus.profile.candidates import Candidates
-from consensus.profile.parties import MOST_CELLS, Districts, PartyVotes
+from consensus.profile.parties import PartyVotes
 from consensus.profile.weights import over_one_scale
 
 # For each role, the headings that mean it, the likeliest first.
@@ -32,7 +33,6 @@ _ROLES = {
     "district": (Words("district( name)?"), Words("constituency")),
     "district_seats": (Words("(district|constituency) (seats|magnitude)"),),
 }
-_SUM = Words(r"(\w+ )*(total\w*|sum|summe|summa|suma|(ins)?gesamt|totaal|razem|celkem|i alt|all)( \w+)*")
 _NO_ACCIDENT = 10_000  # a row so large does not equal the sum of the others by chance
 _FOR_A_TABLE = ("candidates", "columns", "sheet", "encoding", "delimiter")
 
@@ -49,11 +49,7 @@ def read_totals(given: Readable | PartyVotes, options: ReadOptions) -> PartyVote
 
 
 def _totals_or_ballots(given: Readable, options: ReadOptions) -> PartyVotes:
-    columns = options.get("columns", ())
-    pairs = (
-        columns.items() if isinstance(columns, Mapping) else (t.partition("=")[::2] for t in many(columns))
-    )
-    named = {folded(role): many(heading) for role, heading in pairs}
+    named = _named(options.get("columns", ()))
     table = None
     if isinstance(given, str | os.PathLike) or hasattr(given, "columns"):  # and not several files of ballots
         given = source = opened(given, options.get("encoding"), options.get("sheet"))
@@ -64,7 +60,7 @@ def _totals_or_ballots(given: Readable, options: ReadOptions) -> PartyVotes:
                 if unused := [option(key) for key in options if key not in _FOR_A_TABLE]:
                     raise InputError("these are totals, and not ballots", f"Leave out {listed(unused)}.")
                 found = _columns(table, named)
-                return _by_district(table, found) if "district_seats" in found else _by_party(table, found)
+                return by_district(table, found) if "district_seats" in found else _by_party(table, found)
     try:
         return PartyVotes.from_ballots(read(given, **(options | {"candidates": None})))
     except InputError as error:
@@ -73,6 +69,14 @@ def _totals_or_ballots(given: Readable, options: ReadOptions) -> PartyVotes:
         remedy = f"If these are totals, say {option('columns', 'votes=HEADING')}. If they are ballots, "
         remedy += f"{error.problem}. {error.remedy}"
         raise InputError("there is no column 'votes'", remedy, source.name, error.line) from None
+
+
+def _named(columns: Roles) -> dict[str, list[str]]:
+    """The headings that the user gave to each role."""
+    if isinstance(columns, Mapping):
+        return {folded(role): many(headings) for role, headings in columns.items()}
+    pairs = (text.partition("=") for text in many(columns))
+    return {folded(role): [heading] for role, _, heading in pairs}
 
 
 def _columns(table: Headed, named: Mapping[str, list[str]]) -> dict[str, Heading]:
@@ -95,7 +99,7 @@ def _columns(table: Headed, named: Mapping[str, list[str]]) -> dict[str, Heading
 def _by_party(table: Headed, found: Mapping[str, Heading]) -> PartyVotes:
     remedy = "Give each party one row. Votes by district need the columns 'district' and 'district_seats'."
     names = table.distinct(found["party"], remedy)
-    votes, notes = votes_in(table.column(found["votes"]))
+    votes, notes = votes_in(table.column(found["votes"]), table.delimiter)
     least, most = (seats_in(table.column(found[key])) if key in found else [] for key in ("least", "most"))
     for row, (low, high) in enumerate(zip(least, most, strict=False)):
         if low is not None and high is not None and low > high:
@@ -108,7 +112,9 @@ def _by_party(table: Headed, found: Mapping[str, Heading]) -> PartyVotes:
             del column[sums : sums + 1]
     return PartyVotes(
         nominees=Candidates.named(names),
-        provenance=table.provenance(*notes, *_ignored(table, found, "district")),
+        provenance=table.provenance(
+            *notes, *table.ignored(found[role] for role in found if role != "district")
+        ),
         counts=tuple(counts),
         scale=weights.scale,
         least=tuple(least),
@@ -121,68 +127,6 @@ def _row_of_totals(names: list[str], counts: list[int]) -> int | None:
     for row in (len(names) - 1, 0) if len(names) > 2 else ():
         if 0 < 2 * counts[row] == sum(counts):
             is_large = counts[row] > _NO_ACCIDENT * math.gcd(*counts) and counts.count(counts[row]) == 1
-            if is_large or names[row] in _SUM:
+            if is_large or names[row] in SUM:
                 return row
     return None
-
-
-def _by_district(table: Headed, found: Mapping[str, Heading]) -> PartyVotes:
-    if bounds := [repr(found[key].shown) for key in ("least", "most") if key in found]:
-        raise InputError("votes by district take no bounds on seats", f"Delete {listed(bounds)}.")
-    districts, in_district = _numbered(table.filled(found["district"]))
-    parties, of_party = _numbered(table.filled(found["party"]))
-    if len(districts) * len(parties) > MOST_CELLS:
-        problem = f"there are {len(districts):,} districts and {len(parties):,} parties"
-        raise InputError(problem, f"Their product may be at most {MOST_CELLS:,}.")
-    votes, notes = votes_in(table.column(found["votes"]))
-    weights = over_one_scale(votes)
-    counts = [[0] * len(parties) for _ in districts]
-    rows: dict[tuple[int, int], int] = {}
-    for row, (district, party, count) in enumerate(
-        zip(in_district, of_party, weights.counts.tolist(), strict=True)
-    ):
-        if (first := rows.setdefault((district, party), row)) != row:
-            problem = f"{parties[party]} in {districts[district]} is also on line {table.line(first)}"
-            raise table.error(found["party"], row, problem, "Give each party one row in each district.")
-        counts[district][party] = count
-    for party, name in enumerate(parties):
-        if name in _SUM and all(2 * row[party] == sum(row) for row in counts):
-            problem = f"'{name}' is the sum of the other parties"
-            raise table.error(found["party"], of_party.index(party), problem, "Delete its rows.")
-    seats = _district_seats(table, found["district_seats"], districts, in_district)
-    return PartyVotes(
-        nominees=Candidates.named(parties),
-        provenance=table.provenance(*notes, *_ignored(table, found)),
-        counts=tuple(map(sum, zip(*counts, strict=True))),
-        scale=weights.scale,
-        districts=Districts(tuple(districts), seats, tuple(map(tuple, counts))),
-        seats=sum(seats),
-    )
-
-
-def _district_seats(
-    table: Headed, heading: Heading, names: list[str], in_district: list[int]
-) -> tuple[int, ...]:
-    """They need stand on only one of a district's rows."""
-    sizes: dict[int, int] = {}
-    for row, (district, seats) in enumerate(zip(in_district, seats_in(table.column(heading)), strict=True)):
-        if seats is not None and sizes.setdefault(district, seats) != seats:
-            problem = f"{names[district]} has {seats} seats here, and {sizes[district]} above"
-            raise table.error(heading, row, problem, "Give the district's own seats on each of its rows.")
-    for district, name in enumerate(names):
-        if not sizes.get(district):
-            raise table.error(heading, in_district.index(district), f"{name} has no seats", "Give 1 or more.")
-    return tuple(sizes[district] for district in range(len(names)))
-
-
-def _numbered(texts: list[str]) -> tuple[list[str], list[int]]:
-    """The different names, as each is first spelt, and each row's number among them."""
-    spellings: dict[str, str] = {}
-    names, labels = numbered([spellings.setdefault(folded(text), text) for text in texts])
-    return names, labels.tolist()
-
-
-def _ignored(table: Headed, found: Mapping[str, Heading], *unused: str) -> list[Note]:
-    used = [heading for role, heading in found.items() if role not in unused]
-    names = [heading.shown for heading in table.headings if heading not in used]
-    return [Note("ignored-columns", f"Columns ignored: {listed(names)}.")] if names else []

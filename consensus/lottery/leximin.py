@@ -69,10 +69,7 @@ def leximin(lawful: Panels, deadline: Deadline) -> Fairest | None:
     unseated = panels.sum(axis=0) == 0
     if (unseated & ~best.on_no_panel).any():  # only fractions of them fit, so start again without them
         with suppress(OutOfTimeError):
-            again = leximin(dataclasses.replace(lawful, high=np.where(unseated, 0, lawful.high)), deadline)
-            if again is not None and again.finished:
-                return again
-            panels = panels if again is None else np.r_[panels, again.mix.panels]
+            return leximin(dataclasses.replace(lawful, high=np.where(unseated, 0, lawful.high)), deadline)
         return Fairest(_evenly(panels), 0.0, unseated, finished=False)
     generation = _Generation(lawful, panels, deadline)
     with suppress(OutOfTimeError):
@@ -119,6 +116,7 @@ class _Fractional:
         while free.any():
             level = self.highest(free)
             if level is None:
+                assert (free == (self._sizes > 0)).all(), "the solver lost the counts that it had found"
                 return None
             self.settle(level.rise)
             free &= ~level.stuck

@@ -3,6 +3,7 @@
 import json
 from fractions import Fraction
 
+import pandas as pd
 import pytest
 from hypothesis import given, strategies as st
 
@@ -41,7 +42,8 @@ def test_totals_are_read_however_they_are_written(saved, text):
 @pytest.mark.parametrize(
     ("cells", "wanted"),
     [
-        (["53.100", "950"], [53100, 950]),
+        (["53,100", "950"], [53100, 950]),
+        (["53.100", "1.950"], [53100, 1950]),
         (["53.100", "9.5"], [Fraction("53.1"), Fraction("9.5")]),
         (["0,375", "1,250"], [Fraction("0.375"), Fraction("1.25")]),
         (["53.125%", "9%"], [Fraction("53.125"), 9]),
@@ -60,6 +62,7 @@ def test_a_doubtful_mark_follows_the_rest_of_its_column(saved, cells, wanted):
         ("party,votes\nA,5\nB,many", "line 3.*not a number"),
         ("party,votes\nA,1.2E+07\nB,5", "line 2.*lost its last digits"),
         ("party\tvotes\nA\t1.5\nB\t2,5\nC\t3.5", "line 3.*as the others do"),
+        ("party,votes\nA,950\nB,53.100", "line 3.*thousands or of decimals"),
         ("party,votes\nA,5\na,3", "line 3.*also on line 2"),
         ("party,votes\nA,5\n,3", "line 3.*empty"),
         ("party,votes,least,most\nA,5,3,2", "line 2.*above the most"),
@@ -68,12 +71,18 @@ def test_a_doubtful_mark_follows_the_rest_of_its_column(saved, cells, wanted):
         ("district,district_seats,party,votes\nN,3,A,5\nN,4,B,5", "line 3.*4 seats here, and 3 above"),
         ("district,district_seats,party,votes\nN,3,A,5\nN,3,A,5", "line 3.*also on line 2"),
         ("district,district_seats,party,votes\nN,3,A,5\nN,3,B,4\nN,3,Total,9", "sum of the other parties"),
+        ("district,district_seats,party,votes\nN,3,A,5\nN.,3,B,4", "line 3.*'N.' looks like 'N'"),
         ("Partei,Stimmen\nA,53\nB,24\nC,23", "votes=HEADING"),
     ],
 )
 def test_bad_totals_are_refused_with_their_line(saved, text, message):
     with pytest.raises(cs.InputError, match=message):
         cs.apportion(saved(text), "dhondt", seats=3)
+
+
+def test_a_typed_number_has_no_mark_of_thousands():
+    votes = cs.apportion(pd.DataFrame({"party": ["A", "B"], "votes": [1.125, 2]}), seats=3).profile.votes
+    assert votes == {"A": Fraction(9, 8), "B": 2}
 
 
 def test_other_headings_can_be_named(saved):

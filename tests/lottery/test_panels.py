@@ -15,6 +15,7 @@ from consensus.lottery import leximin
 from tests.cli import as_json, run
 from tests.reference import seats as naive
 
+COLUMNS = "category", "feature", "min", "max"
 EXAMPLE = "draw elections/volunteers.csv -k 8 --quotas elections/panel-quotas.csv"
 
 
@@ -125,7 +126,7 @@ def test_the_smallest_loosening_would_do():
 
 
 def test_a_table_of_quotas_is_matched_to_the_pool():
-    def draw(*rows, columns=("category", "feature", "min", "max")):
+    def draw(*rows, columns=COLUMNS):
         return cs.draw(pool_of([(0,), (0,), (1,)]), seats=2, quota_table=pd.DataFrame(rows, columns=columns))
 
     both = ("a0", "v0", 1, 1), ("A0", "V1", "50%", None)
@@ -136,6 +137,8 @@ def test_a_table_of_quotas_is_matched_to_the_pool():
         draw(*both, ("a0", "v2", 1, 1))
     with pytest.raises(cs.InputError, match="Did you mean 'v1'"):
         draw(both[0], ("a0", "v11", 0, 1))
+    with pytest.raises(cs.InputError, match="no row for the a0 'v2'"):
+        cs.draw(pool_of([(0,), (1,), (2,)]), seats=2, quota_table=pd.DataFrame(both, columns=COLUMNS))
     with pytest.raises(cs.InputError, match=r"line 3.*also on line 2"):
         draw(both[0], both[0])
     with pytest.raises(cs.InputError, match=r"line 2.*not a number of seats"):
@@ -155,6 +158,12 @@ def test_nothing_that_says_who_a_volunteer_is_leaves_the_pool(tmp_path):
     assert run(f"check {tmp_path / 'panel'}").exit_code == 0
     chances = as_json(call)["selection_chances"]
     assert chances["10"] + chances["11"] + chances["12"] == pytest.approx(1)
+
+
+def test_names_in_any_language_are_not_taken_for_ids():
+    pool = pd.DataFrame({"Nom": ["Frêne", "Orme"], "sex": ["F", "M"]})
+    assert cs.draw(pool, seats=1).profile.candidates == ("1", "2")
+    assert cs.draw(pool, seats=1, id_column="nom").profile.candidates == ("Frêne", "Orme")
 
 
 def test_ballots_are_no_pool():

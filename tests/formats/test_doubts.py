@@ -193,3 +193,12 @@ def test_aliases_keep_a_sheets_scores():
 
 def test_skips_end_a_ballot_in_a_grid_too():
     assert ballots(read(table("A,B,C / 1st,4th, / 1st,3rd,4th"), max_skips=1)) == {"A": 1, "A>B>C": 1}
+
+
+def test_a_judge_who_saw_only_the_last_candidates():
+    rows = [f"c{number},{number % 7}," for number in range(3000)]
+    assert read("\n".join(["applicant,Ann,Bo", *rows, "A,,1", "B,,2"]), best="high").voters == 2
+
+
+def test_lists_under_a_title():
+    assert ballots(read(table("Club /  / Order / A;B / ;; / B;A"))) == {"A>B": 1, "B>A": 1}

@@ -2,12 +2,15 @@
 
 import contextlib
 import io
+import random
 import zipfile
+from typing import get_args
 
 import pytest
 from hypothesis import given, settings, strategies as st
 
 import consensus as cs
+from consensus.formats.options import NamedRole
 from tests.formats import EXAMPLES, saved
 
 SKIPPED = (".jsonl", ".xlsx", ".gitattributes")
@@ -58,3 +61,94 @@ def test_workbook(part, edits):
         for name in book.namelist():
             copy.writestr(name, mutated(book.read(name), edits if name == part else []))
     assert_read_or_refused(file.getvalue(), {})
+
+
+HEADINGS = [
+    *(
+        "",
+        "A",
+        "B",
+        "C",
+        "Q [A]",
+        "Q [B]",
+        "rank1",
+        "rank2",
+        "1. Wahl",
+        "2. Wahl",
+        "A(1)",
+        "A(2)",
+        "B(1)",
+        "B(2)",
+    ),
+    *(
+        "voter",
+        "judge",
+        "item",
+        "model",
+        "score",
+        "rank",
+        "criterion",
+        "winner",
+        "loser",
+        "left",
+        "right",
+        "tie",
+    ),
+    *(
+        "weight",
+        "stake",
+        "Votes",
+        "Email",
+        "Time",
+        "Status",
+        "Total",
+        "Name",
+        "id",
+        "Judge 1",
+        "Judge 2",
+        "1",
+        "2",
+    ),
+]
+CELLS = [
+    ["1", "2", "3", ""],
+    ["0", "1"],
+    ["A", "B", "C", "", "XXX"],
+    ["x", "", "yes", "no"],
+    ["A;B", "B;A", "A", ";"],
+    ["left", "right", "tie", "A"],
+    ["1st", "2nd", "1 - best", "3 points", "-99", "1e999", "2,5", "1,200", "2026"],
+    ["a@example.org", "b@example.org", "3/1/2026 9:00:00", "Total", "Abstain", "test", "Write-in", "NA"],
+    [""],
+]
+TABLE_OPTIONS = [
+    *OPTIONS,
+    *({"best": "low"}, {"header": "none"}, {"repeats": "last"}, {"question": "A"}, {"max_skips": 0}),
+    *(
+        {"yes": ["x"]},
+        {"blank": ["0"]},
+        {"only": ["#1", "#2"]},
+        {"ignore": ["#1"]},
+        {"lower_is_better": ["#2"]},
+    ),
+    *({"criteria": "A,B"}, {"write_ins": "pool"}, {"aliases": {"A": "B"}}, {"withdraw": ["Total"]}),
+    *({"columns": [f"{role}=#{number}"]} for number in (1, 2) for role in get_args(NamedRole)),
+]
+
+
+def any_table(rng):
+    """Known headings over cells of any kind, and any two options."""
+    size = rng.choice([1, 2, 3, 6])
+    columns = [
+        [rng.choice(HEADINGS), *rng.choices(rng.choice(CELLS), k=size)] for _ in range(rng.randint(1, 6))
+    ]
+    text = "\n".join(",".join(f'"{cell}"' for cell in row) for row in zip(*columns, strict=True))
+    return text, {"delimiter": ","} | rng.choice([{}, *TABLE_OPTIONS]) | rng.choice(
+        [{}, rng.choice(TABLE_OPTIONS)]
+    )
+
+
+@settings(max_examples=settings().max_examples * 5)
+@given(st.integers(0, 2**32))
+def test_tables(seed):
+    assert_read_or_refused(*any_table(random.Random(seed)))

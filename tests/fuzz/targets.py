@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import consensus as cs
-from consensus.formats import abc_yaml, abif, blt, cvotes, pabulib, preflib, read_ranking
+from consensus.formats import abc_yaml, abif, blt, cvotes, debian, pabulib, preflib, read_ranking
 from consensus.formats.kinds import as_asked
 from consensus.formats.options import Options
 from consensus.formats.source import Source
@@ -76,7 +76,8 @@ def about_candidates(text, _):
 
 
 def examples(*suffixes):
-    return [path.read_bytes() for path in sorted(EXAMPLES.iterdir()) if path.name.endswith(suffixes)]
+    paths = sorted([*EXAMPLES.iterdir(), *EXAMPLES.with_name("misreads").iterdir()])
+    return [path.read_bytes() for path in paths if path.name.endswith(suffixes)]
 
 
 TARGETS = {
@@ -86,6 +87,7 @@ TARGETS = {
     "abif": Target(partial(in_grammar, abif), examples(".abif")),
     "cvotes": Target(partial(in_grammar, cvotes), examples(".cvotes")),
     "yaml": Target(partial(in_grammar, abc_yaml), examples(".abc.yaml")),
+    "debian": Target(partial(in_grammar, debian), examples("tally.txt")),
     "table": Target(in_table, examples(".csv")),
     "candidates": Target(
         about_candidates,

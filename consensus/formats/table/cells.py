@@ -15,11 +15,10 @@ from numpy.typing import DTypeLike, NDArray
 
 from consensus.core.errors import InputError
 from consensus.core.names import Roster, tidy
-from consensus.core.notes import Note, counted
+from consensus.core.notes import Note
 from consensus.core.numbers import Flags, Ints
-from consensus.core.options import option
 from consensus.formats.privacy import redacted
-from consensus.formats.table import words
+from consensus.formats.table.body import MAY_NOT_BE_DATA, Body
 from consensus.formats.table.extent import check_text
 from consensus.formats.table.frames import coded
 from consensus.formats.table.header import Header, Heading, find_header
@@ -29,7 +28,6 @@ _TOP = 200  # rows in which to look for the header
 _GLANCE_ROWS, _GLANCE_CELLS = 1000, 200_000  # the most that a layout is proposed from
 _LONGEST_REFERENCE = 60
 _FEW_CELLS = 500  # which are counted sooner than numpy is called
-_MAY_NOT_BE_DATA = words.TOTALS | {"", "```"}  # a row that starts so
 
 
 def fingerprints(texts: Iterable[str]) -> Ints:
@@ -120,7 +118,7 @@ class Table:
     """A header, and the rows below it. Only the columns that are asked for are kept in memory."""
 
     def __init__(self, sheet: Sheet, *, has_header: bool = True) -> None:
-        self._sheet, self._skipped = sheet, Counter[str]()
+        self._sheet = sheet
         top = list(itertools.islice(sheet.rows(), _TOP))
         if not top:
             raise InputError("the table is empty", "Check that it was saved whole.")
@@ -129,7 +127,7 @@ class Table:
         else:
             self._header = Header.none(max(len(cells) for _, cells in sheet.rows()))
         self.line = top[self._header.title_rows][0]
-        self._titles = [cells for _, cells in top[: self._header.title_rows]]
+        self._titles = top[: self._header.title_rows]
         if sheet.source:
             check_text(sheet.source, len(self._header.headings))
         self._top = top[self._header.title_rows + len(self._header.rows) :]
@@ -138,14 +136,14 @@ class Table:
             raise InputError("the table has no rows below its header", remedy, line=self.line)
         used = {position for _, cells in self._top for position, cell in enumerate(cells) if cell.strip()}
         self.headings = [h for h in self._header.headings if h.text or h.position in used]
-        self.totals: list[Row] = []  # the rows that were passed over as such
-        self._namesakes: Set[int] = frozenset()
+        self._filled = range(self.headings[0].position, self.headings[-1].position + 1)
+        self._body = Body(self._header, self._filled)
         self._loaded: Cells | None = None
 
     @property
     def title(self) -> str:
         """What stands above the header."""
-        return tidy(" ".join(itertools.chain.from_iterable(self._titles)))
+        return tidy(" ".join(cell for _, cells in self._titles for cell in cells))
 
     @property
     def is_ours(self) -> bool:
@@ -154,21 +152,20 @@ class Table:
         return texts == ["weight", *(f"rank{rank}" for rank in range(1, len(texts)))]
 
     @property
-    def is_one_column(self) -> bool:
-        """Whether a heading over lists such as `Ash;Birch` has passed for a title over columns of names."""
-        if [len(cells) for cells in self._titles[:1]] != [1] or self._sheet.delimiter != ";":
-            return False
+    def over_lists(self) -> Row | None:
+        """A heading over lists such as `Ash;Birch`, if it has passed for a title over columns of names."""
+        if not self._titles or len(self._titles[-1][1]) > 1 or self._sheet.delimiter != ";":
+            return None
         rows = [[tidy(cell) for cell in cells] for _, cells in self._top]
         names = {cell for cells in rows for cell in cells}
-        if (
-            self.title in names
-            or tidy(self._titles[0][0]) in names
-            or any("" in cells[:-1] for cells in rows)
+        if any(tidy(cells[0]) in names for _, cells in self._titles) or any(
+            "" in cells[:-1] for cells in rows
         ):
-            return False
-        return 2 * sum(heading.text in names for heading in self.headings) >= len(self.headings) and not any(
-            heading.rank or heading.is_bookkeeping for heading in self.headings
-        )
+            return None
+        if any(heading.rank or heading.is_bookkeeping for heading in self.headings):
+            return None
+        recurring = sum(heading.text in names for heading in self.headings)
+        return self._titles[-1] if 2 * recurring >= len(self.headings) else None
 
     @cached_property
     def _roster(self) -> Roster:
@@ -201,6 +198,7 @@ class Table:
         """The first rows of every column."""
         rows = max(_TOP, min(_GLANCE_ROWS, _GLANCE_CELLS // len(self.headings)))
         batches = self._sheet.batches()
+        self._body = Body(self._header, self._filled)
         cells = self._load(self.headings, itertools.islice(batches, 1 + rows // BATCH))
         if next(batches, None) is None:
             self._loaded = cells
@@ -214,24 +212,19 @@ class Table:
     @property
     def notes(self) -> list[Note]:
         """What was passed over when the rows were last read."""
-        skipped = Counter({"title": self._header.title_rows}) + self._skipped
-        texts = {
-            "title": "Skipped {} above the header.",
-            "totals": "Skipped {} of totals.",
-            "header": "Skipped {} that repeated the header.",
-            "short": "Found {} with too few cells, and took the rest as empty.",
-        }
-        return [
-            Note(f"{key}-rows", texts[key].format(counted(count, "row"))) for key, count in skipped.items()
-        ]
+        return self._body.notes
+
+    @property
+    def totals(self) -> list[Row]:
+        return self._body.totals
 
     def cells(
         self, headings: Sequence[Heading], namesakes: Set[int] = frozenset(), ids: Heading | None = None
     ) -> Cells:
         """Every row of some columns. The lines of `namesakes` are no totals, whatever they are called."""
         wanted = [*headings] if ids is None else [*headings, ids]
-        if self._loaded is None or not self._loaded.holds(wanted) or namesakes != self._namesakes:
-            self._namesakes, self._loaded = namesakes, None
+        if self._loaded is None or not self._loaded.holds(wanted) or namesakes != self._body.namesakes:
+            self._body = Body(self._header, self._filled, namesakes)
             self._loaded = self._by_columns(wanted)
             if self._loaded is None and ids is not None and ids not in headings:
                 return self._load(headings, self._sheet.batches(), ids)
@@ -252,11 +245,9 @@ class Table:
             for heading in {self.headings[0], *headings}
         }
         texts, codes = wanted[self.headings[0]]
-        odd = _MAY_NOT_BE_DATA | {header[self.headings[0].position].strip().lower()}
+        odd = MAY_NOT_BE_DATA | {header[self.headings[0].position].strip().lower()}
         if np.array([text.strip().lower() in odd for text in texts])[codes[last_line - 1 :]].any():
             return None
-        self._skipped.clear()
-        self.totals = []
         numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
         renumbered = {h: np.array([numbers[text] for text in wanted[h][0]]) for h in headings}
         dtype = np.min_scalar_type(len(numbers))
@@ -267,12 +258,10 @@ class Table:
         self, headings: Sequence[Heading], batches: Iterable[Batch], ids: Heading | None = None
     ) -> Cells:
         """One pass, in which the loop over cells never leaves C."""
-        self._skipped.clear()
-        self.totals = []
         numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
         pick = operator.itemgetter(*(heading.position for heading in headings))
         blocks, marks, lines = [], [], array.array("I")
-        for batch in map(self._body, batches):
+        for batch in map(self._body.of, batches):
             picked = map(pick, batch.rows)
             texts = itertools.chain.from_iterable(picked) if len(headings) > 1 else picked
             codes = np.fromiter(map(numbers.__getitem__, texts), np.uint32, len(batch.rows) * len(headings))
@@ -281,52 +270,5 @@ class Table:
             if ids is not None:
                 marks.append(fingerprints(map(operator.itemgetter(ids.position), batch.rows)))
         codes = np.concatenate(blocks).reshape(-1, len(headings))
-        return Cells(
-            headings,
-            codes,
-            list(map(tidy, numbers)),
-            np.asarray(lines),
-            np.concatenate(marks) if marks else None,
-        )
-
-    def _body(self, batch: Batch) -> Batch:
-        """The rows that hold data, all as wide as the header."""
-        last_line, header = self._header.rows[-1] if self._header.rows else (0, [])
-        width, first = len(self._header.headings), self.headings[0].position
-        if batch.lines[0] > last_line and set(map(len, batch.rows)) == {width} and header not in batch.rows:
-            firsts = map(operator.itemgetter(first), batch.rows)
-            if _MAY_NOT_BE_DATA.isdisjoint(map(str.lower, map(str.strip, firsts))):
-                return batch
-        lines, rows = [], []
-        for line, found in batch.filled():
-            if line <= last_line:
-                continue
-            cells = self._fitted((line, found), width)
-            if found == header and width > 1:
-                self._skipped["header"] += 1
-            elif _is_totals(cells) and line not in self._namesakes:
-                self.totals.append((line, cells))
-                self._skipped["totals"] += 1
-            else:
-                lines.append(line)
-                rows.append(cells)
-        return Batch(lines, rows)
-
-    def _fitted(self, row: Row, width: int) -> list[str]:
-        line, cells = row
-        if "".join(cells[width:]).strip():
-            raise InputError(
-                f"the row has {len(cells)} cells, and the header on line {self.line} has {width}",
-                "Put quotes around a value that holds the delimiter, name the right "
-                f"{option('delimiter')}, or delete what stands above the real header. "
-                f"If there is none, say {option('header', 'none')}.",
-                line=line,
-            )
-        if self._header.rows and len(cells) <= self.headings[-1].position:
-            self._skipped["short"] += 1
-        return cells[:width] + [""] * (width - len(cells))
-
-
-def _is_totals(cells: list[str]) -> bool:
-    label, *rest = filter(None, map(str.strip, cells))
-    return label.lower() in words.TOTALS and bool(rest) and not any(map(str.isalpha, "".join(rest)))
+        cells = Cells(headings, codes, list(map(tidy, numbers)), np.asarray(lines))
+        return dataclasses.replace(cells, ids=np.concatenate(marks)) if marks else cells

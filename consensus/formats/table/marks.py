@@ -26,7 +26,8 @@ VOTES = NUMBERS | RANKS
 _TICKS = dict.fromkeys(["yes", "y", "true", "x", "✓", "✔", "approve", "checked", "selected"], 1.0)
 _TICKS |= dict.fromkeys(["no", "n", "false", "disapprove", "unchecked", "not selected"], 0.0)
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))")
-_PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_TOO_LARGE = 1e150  # so that no sum or square overflows
+_PLAIN = re.compile(r"-?[0-9]{1,99}(\.[0-9]+)?")
 _CAPTIONED = re.compile(
     r"(?P<number>[-+]?[\d.,]+(?:e[-+]?\d{1,3})?) ?%?"
     r"(?: ?(?:±|\+/?-) ?[\d.,]+ ?%?|(?: ?[-–(=:] ?(?=[^\W\d])| (?=[^\W\d]+\.?$))(?P<caption>[^,;]+))?",
@@ -64,7 +65,8 @@ def mark(cell: str) -> Mark:
         number = match["number"]
         for form, pattern in _NUMERALS.items():
             if pattern.fullmatch(number):
-                return Mark(form, float(_digits(number, form)), match["caption"] or "")
+                value = float(_digits(number, form))
+                return Mark(form, value, match["caption"] or "") if abs(value) < _TOO_LARGE else Mark("word")
     if words.is_gap(text) or text in words.MISSING:
         return Mark("unseen" if text in words.NO_OPINION else "gap")
     if text in _TICKS:

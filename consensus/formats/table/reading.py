@@ -13,7 +13,7 @@ from consensus.formats.table.ballots.scores import read_marked
 from consensus.formats.table.cells import Table
 from consensus.formats.table.challenge import challenge
 from consensus.formats.table.challenge.names import check_candidates
-from consensus.formats.table.layout import MARKED, Form, Layout
+from consensus.formats.table.layout import DESCRIPTIONS, MARKED, Form, Layout
 from consensus.formats.table.propose import propose
 from consensus.formats.table.sheets import Sheet
 from consensus.formats.table.survey import Survey
@@ -32,9 +32,7 @@ _DECLARING: tuple[Form, ...] = ("grid", "judges", "boxes")  # these list their c
 def read(sheet: Sheet, options: Options) -> Parsed:
     survey = survey_of(sheet, options)
     layout, settled = challenge(survey, propose(survey))
-    if options.max_skips is not None and layout.form not in ("ranks", "boxes", "grid"):
-        raise InputError("the table has no ranks to skip", f"Leave out {option('max_skips')}.")
-
+    _check_options_fit(layout, options)
     rows = survey.rows(layout)
     if layout.form in MARKED:
         profile = read_marked(survey.marked(layout), rows, layout, options)
@@ -49,10 +47,17 @@ def read(sheet: Sheet, options: Options) -> Parsed:
     return Parsed(dataclasses.replace(profile, seats=seats, provenance=provenance), is_declared)
 
 
+def _check_options_fit(layout: Layout, options: Options) -> None:
+    """An option that would change nothing shows that the user has another layout in mind."""
+    if options.max_skips is not None and layout.form not in ("ranks", "boxes", "grid"):
+        raise InputError("the table has no ranks to skip", f"Leave out {option('max_skips')}.")
+    if layout.form not in MARKED and (options.best == "high" or options.lower_is_better or options.yes):
+        remedy = f"Leave out {option('best')}, {option('lower_is_better')} and {option('yes')}."
+        raise InputError(f"the table has {DESCRIPTIONS[layout.form]}, and no scores or ticks", remedy)
+
+
 def survey_of(sheet: Sheet, options: Options) -> Survey:
     table = Table(sheet, has_header=options.header != "none")
-    if table.is_one_column and sheet.source is not None and options.delimiter is None:
-        table = Table(
-            Sheet.delimited(sheet.source, ",") if "," in table.title else Sheet.of_lines(sheet.source)
-        )
+    if sheet.source is not None and options.delimiter is None and (header := table.over_lists):
+        table = Table(Sheet.of_lists(sheet.source, header))
     return Survey(table, options)

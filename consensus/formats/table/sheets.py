@@ -1,6 +1,7 @@
 """Delimited text, workbooks, parquet and data frames, all as rows of text."""
 
 import csv
+import dataclasses
 import itertools
 import os
 import re
@@ -71,9 +72,19 @@ class Sheet:
         )
 
     @classmethod
-    def of_lines(cls, source: Source) -> "Sheet":
-        """One column."""
-        return cls.delimited(source, _NO_DELIMITER)
+    def of_lists(cls, source: Source, header: Row) -> "Sheet":
+        """From a header on, where semicolons part the names in a list and not the cells."""
+        first_line, (heading,) = header
+        sheet = cls.delimited(source, "," if "," in heading else _NO_DELIMITER)
+
+        def emptied(batch: Batch) -> Batch:
+            """Without the titles, and the rows that a spreadsheet saves as `;;`."""
+            rows = zip(batch.lines, batch.rows, strict=True)
+            return batch._replace(
+                rows=[c if line >= first_line and "".join(c).strip(";") else [] for line, c in rows]
+            )
+
+        return dataclasses.replace(sheet, batches=lambda: map(emptied, sheet.batches()))
 
 
 Readable: TypeAlias = FilePath | Frame | Source | Sheet  # the last two are what `opened` gives

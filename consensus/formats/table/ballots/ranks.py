@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from consensus.core.errors import InputError
 from consensus.core.notes import Note, counted
 from consensus.core.numbers import Flags, Ints
 from consensus.core.options import option
@@ -74,9 +73,6 @@ def read_boxes(rows: Rows, layout: Layout, options: Options) -> Profile:
 
 
 def _profile(names: list[str], choices: Ints, rows: Rows, options: Options) -> Profile:
-    if options.best == "high" or options.lower_is_better:
-        remedy = f"Leave out {option('best')} and {option('lower_is_better')}."
-        raise InputError("the columns are ranks, best first", remedy)
     overvotes, gaps, counts = choices == _OVERVOTE, choices == GAP, choices >= 0
     if options.overvote == "skip":
         notes = rows.note("overvotes", overvotes, "Passed over an overvote on {}.")

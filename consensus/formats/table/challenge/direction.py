@@ -140,7 +140,9 @@ def _captions(survey: Survey, layout: Layout) -> set[tuple[float, str]]:
 def _by_captions(captions: Iterable[tuple[float, str]], marked: Marked) -> Iterator[Best]:
     for value, caption in captions:
         match = re.search(rf"\b(?:{_BAD})\b", caption) or re.search(rf"\b(?:{_GOOD})\b", caption)
-        is_an_end = value <= max(1, marked.values.min()) or value == marked.values.max()
+        is_an_end = value <= max(1, marked.values.min(initial=value)) or value == marked.values.max(
+            initial=value
+        )
         if _ABOUT_SCORES.fullmatch(caption):
             yield "high"
         elif match and is_an_end and "second" not in caption:

@@ -159,7 +159,7 @@ def _summaries(judges: list[Column]) -> list[Column]:
 
 def among_ranks(survey: Survey, layout: Layout) -> Doubt | None:
     """With no header, a column of counts, scores or voters would be taken for a rank."""
-    if survey.options.header != "none" or layout.basis == "options" or len(layout.votes) < 2:
+    if survey.options.header != "none" or layout.basis == "options" or len(layout.columns("rank")) < 2:
         return None
     columns = survey.of(layout.votes)
     remedy = f"Give each column its role by number, such as {option('columns', 'rank=#2')}."

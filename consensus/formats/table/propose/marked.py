@@ -11,6 +11,7 @@ from consensus.formats.privacy import PRIVATE
 from consensus.formats.table import words
 from consensus.formats.table.header import Heading, grouped, without_prefix
 from consensus.formats.table.layout import Basis, Layout
+from consensus.formats.table.marks import VOTES, mark
 from consensus.formats.table.shape import Column, are_ranks, matrix
 from consensus.formats.table.survey import Survey, headings_of
 
@@ -137,6 +138,7 @@ def judges_of(survey: Survey, items: Column, basis: Basis = "headings") -> Itera
     takes_ticks = survey.options.kind == "approval" or bool(survey.yes)
     scored = [c for c in others if c.has_votes or (takes_ticks and _has_ticks(survey, c))]
     scored += [column for column in others if column.heading.text in words.ONE_JUDGE and column.forms]
+    scored += _scoring_later(survey, [column for column in others if not column.uses])
     scored = [column for column in scored if column.heading.text not in words.PERSONAL]
     chosen = survey.only + survey.given("value")
     # A column that the user calls a judge is one, even if it is headed `Time`.
@@ -152,6 +154,14 @@ def judges_of(survey: Survey, items: Column, basis: Basis = "headings") -> Itera
     yield layout.giving("judge", headings).giving("attribute", headings_of(worded))
 
 
+def _scoring_later(survey: Survey, empty: list[Column]) -> list[Column]:
+    """In a long sheet, a judge may have seen none of the first candidates."""
+    if not empty or survey.table.is_short:
+        return []
+    cells = survey.table.cells(headings_of(empty))
+    return [c for c in empty if any(mark(text).form in VOTES for text in cells.column(c.heading).uses())]
+
+
 def by_criteria(survey: Survey) -> Iterator[Layout]:
     """The criteria are columns, or the values of one. With no column of judges, each row is a candidate."""
     items = survey.given("item") or survey.headed(words.ITEM) or survey.headed(words.NAME)
@@ -164,10 +174,13 @@ def by_criteria(survey: Survey) -> Iterator[Layout]:
     voters = survey.given("voter") or sorted(survey.headed(words.VOTER), key=lambda c: not c.heading.is_id)
     layout = Layout("long", {}, basis="options").giving("voter", headings_of(voters[:1]))
     layout = layout.giving("item", [item.heading])
-    naming = survey.headed(words.CRITERION)
+    naming = [column for column in survey.headed(words.CRITERION) if column is not item]
     if not naming:
         assert survey.options.criteria is not None
-        yield layout.giving("value", [survey.table.find([name])[0] for name in survey.options.criteria.names])
+        headings = [survey.table.find([name])[0] for name in survey.options.criteria.names]
+        if len({*headings} - layout.roles.keys()) < len(headings):
+            raise InputError("a criterion's column has another role too", "Name each column of scores once.")
+        yield layout.giving("value", headings)
         return
     values = survey.given("value") or survey.headed(words.SCORE)
     values = values or [column for column in survey.unused(layout) if column.is_numeric]

@@ -39,7 +39,7 @@ def ranks_in(headings: Sequence[Heading], basis: Basis, title: str = "") -> Layo
 
 
 def ranks(survey: Survey) -> Iterator[Layout]:
-    if survey.options.header == "none":
+    if survey.options.header == "none" and survey.free:
         yield ranks_in(headings_of(survey.free), "headings")
         return
     yield from (layout for layout in _under_ordinals(survey) if len(layout.roles) > 1)

@@ -16,12 +16,14 @@ from consensus.formats import read
 from consensus.formats.csv_cells import as_cell
 from consensus.formats.writing import rendered
 from consensus.profile import Input, Profile, RankedProfile
+from consensus.profile.reviews import Reviews
 from consensus.publishing.piece import INPUT, Dossier, File
+from consensus.publishing.reviews import REVIEWS_READING, reviews_table
 from consensus.request import Entry, Quota
 from consensus.results import Decision
 from consensus.results.draws import Draw
 
-READING = ("unranked", "write_ins")  # the options for reading that published ballots can need
+READING = ("unranked", "write_ins", *REVIEWS_READING)  # the options that published ballots can need
 _DEFAULTS = {"tie_break": "order", "time_limit": DEFAULT_TIME_LIMIT}
 
 
@@ -29,12 +31,18 @@ def election_dossier(profile: Input, options: Mapping[str, Any], attributes: Ite
     """The merged ballots, and a table of just these attributes of the candidates."""
     if not isinstance(profile, Profile):
         raise InputError(f"{profile.holds} cannot be published", "Write a report of the result instead.")
-    files = {INPUT: ballots_file(profile, options.get("seats"))}
-    attributes, sitting = list(attributes), options.get("sitting", ())
-    if attributes or sitting:
+    attributes, sitting, options = list(attributes), options.get("sitting", ()), dict(options)
+    if isinstance(profile, Reviews):
+        require_anonymous(profile)
+        name, rows, reading = reviews_table(profile)
+        files = {INPUT: table_file(name, rows)}
+        options |= reading
+    else:
+        files = {INPUT: ballots_file(profile, options.get("seats"))}
+    if attributes or sitting or isinstance(profile, Reviews):
         files["candidates"] = candidates_file(profile, attributes, sitting)
-    options = dict(options)
-    if isinstance(profile, RankedProfile) and profile.unranked != "last":
+    usual = "ignore" if isinstance(profile, Reviews) else "last"
+    if isinstance(profile, RankedProfile) and profile.unranked != usual:
         options["unranked"] = profile.unranked
     if profile.provenance.pooled:
         options["write_ins"] = "pool"

@@ -59,7 +59,7 @@ def from_table(columns: Columns, by: str, given: Roles = (), best: Best | None =
             raise
         return None  # a gap or a word
     queries, query_numbers = in_row_order(*columns.texts(by))
-    judge_names, judges = columns.texts(roles.judge)
+    judge_names, judges = in_row_order(*columns.texts(roles.judge))
     names, items = _sorted(*columns.texts(roles.item))
     if "" in judge_names or "" in names[:1] or np.abs(values).max() > _LARGEST_SCORE:
         return None
@@ -113,8 +113,10 @@ def _roles(columns: Columns, by: str, given: Roles) -> _Roles | None:
 
 def _sorted(texts: Sequence[str], codes: Ints) -> tuple[tuple[str, ...], Ints]:
     """The distinct names in the order of the alphabet, so that no row sets the tie-break order."""
-    folded = [f"{text.casefold()}\0{text}" for text in texts]
-    order = sorted(range(len(texts)), key=folded.__getitem__)
+    order = sorted(range(len(texts)), key=texts.__getitem__)
+    folded = list(map(str.casefold, texts))
+    if folded != texts:
+        order.sort(key=folded.__getitem__)
     names = list(map(texts.__getitem__, order))
     is_new = np.fromiter(map(str.__ne__, names, ["\0", *names]), np.bool_, len(names))
     numbers = np.empty(len(order), np.int64)

@@ -10,7 +10,7 @@ from consensus.core.jit import kernel
 from consensus.core.notes import counted, figure
 from consensus.core.numbers import Ints, exact_type
 from consensus.core.options import option
-from consensus.core.rows import stable_order, turns_in_rows
+from consensus.core.rows import along, stable_order, turns_in_rows
 from consensus.request.shortlist import ShortlistSettings
 from consensus.shortlisting.pool import Choice, Pool
 from consensus.shortlisting.targets import Aims, Shares, named_shares
@@ -51,7 +51,7 @@ def sorted_rows(cells: Ints, shares: Shares, k: int) -> Ints:
 def _deadlines(cells: Ints, counts: Ints, shares: Shares) -> Ints:
     """The shortest prefix whose minimum calls for each member: ⌈j/share⌉ for the j-th of a cell."""
     dtype = exact_type(int(counts.max()) * int(shares.denominators.max()))
-    numerators, denominators = (np.take_along_axis(part.astype(dtype), cells, axis=1) for part in shares)
+    numerators, denominators = (along(part.astype(dtype), cells) for part in shares)
     deadlines = np.minimum(-(-counts.astype(dtype) * denominators // np.maximum(numerators, 1)), _LATEST)
     never = max(int(deadlines.max()), cells.shape[1]) + 1
     return np.where(numerators == 0, never, deadlines).astype(np.int64, order="C")

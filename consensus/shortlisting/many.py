@@ -18,7 +18,7 @@ from consensus.core.names import Names
 from consensus.core.numbers import Flags, Floats, Ints, exact_type
 from consensus.core.options import option
 from consensus.core.partition import Coded
-from consensus.core.rows import counts_in_rows, falling_order
+from consensus.core.rows import along, counts_in_rows, falling_order
 from consensus.profile import Candidates, Input
 from consensus.request import Request
 from consensus.request.shortlist import ShortlistSettings
@@ -73,7 +73,7 @@ def shortlists(request: Request[ShortlistSettings], users: Users) -> Lists:
     pool = _for_places(users.pool, min(users.pool.k, users.kinds.shape[1]), request.limits.deadline())
     orders = falling_order(users.merits)
     lists = _at_once(pool, request, users.kinds, orders)
-    falling = np.take_along_axis(users.merits, orders, axis=1)
+    falling = along(users.merits, orders)
     with_ties = np.flatnonzero((falling[:, 1:] == falling[:, :-1]).any(axis=1) & (lists.statuses != _LEFT))
     if len(with_ties):  # if a tie decided a list, the opposite tie-break gives another
         opposite = orders.shape[1] - 1 - falling_order(users.merits[with_ties, ::-1])
@@ -104,18 +104,18 @@ def _for_places(pool: Pool, k: int, deadline: Deadline) -> Pool:
 
 def _at_once(pool: Pool, request: Request[ShortlistSettings], kinds: Ints, orders: Ints) -> Lists:
     rule, settings = request.rule.name, request.settings
-    along = np.take_along_axis(kinds, orders, axis=1)
+    sorted_kinds = along(kinds, orders)
     ranks = np.tile(np.arange(pool.k), (len(orders), 1))
     lists = Lists(ranks, np.full(len(orders), _LEFT, np.int8), np.zeros(len(orders), np.bool_), {})
     if rule == "plain":
         lists.statuses[:] = COUNTED
     elif rule == "detconstsort":
-        _by_targets(pool, settings, along, lists)
+        _by_targets(pool, settings, sorted_kinds, lists)
     elif rule == "quotas" and pool.quotas:
-        _within(bounds_of(pool, settings)[0], along, np.arange(len(along)), lists)
+        _within(bounds_of(pool, settings)[0], sorted_kinds, np.arange(len(sorted_kinds)), lists)
     elif rule == "fair-star":
-        _by_binomial_test(pool, settings, along, lists)
-    return lists._replace(places=np.take_along_axis(orders, ranks, axis=1))
+        _by_binomial_test(pool, settings, sorted_kinds, lists)
+    return lists._replace(places=along(orders, ranks))
 
 
 def _within(bounds: Sequence[Bounds], kinds: Ints, users: Ints, lists: Lists) -> None:

@@ -66,15 +66,15 @@ def _greedy(bounds: Sequence[Bounds], orders: Ints, k: int) -> tuple[Ints, Flags
 def _windows(bounds: Sequence[Bounds], examples: Ints, kinds: Ints, turns: Ints, k: int) -> tuple[Ints, Ints]:
     """For each candidate, how many places they must wait, and the longest prefix that may lack them."""
     counts = np.arange(1, k + 2)
-    releases, deadlines = np.where(turns < k, 0, k), np.full(kinds.shape, k)
+    releases, deadlines = k * (turns == k), np.full(kinds.shape, k)
     for each in bounds:
         lengths = np.r_[0, each.lengths, k + 1]
         for bound_kinds, least, most in _on_one_kind(each, examples):
             due = lengths[1 + np.searchsorted(np.maximum.accumulate(least), counts)] - 1
             barred = lengths[np.searchsorted(np.minimum.accumulate(most[::-1])[::-1], counts)]
-            bound = bound_kinds[kinds]
-            deadlines = np.minimum(deadlines, np.where(bound, due[turns], k))
-            releases = np.maximum(releases, np.where(bound, barred[turns], 0))
+            own_turns = turns + np.where(bound_kinds, 0, k + 1).take(kinds)  # the others' are past the end
+            np.minimum(deadlines, np.append(due, k).take(own_turns, mode="clip"), out=deadlines)
+            np.maximum(releases, np.append(barred, 0).take(own_turns, mode="clip"), out=releases)
     return releases, deadlines
 
 

@@ -13,7 +13,7 @@ from consensus.core.errors import InputError
 from consensus.core.names import Roster
 from consensus.core.numbers import Ints
 from consensus.core.options import option
-from consensus.core.rows import stable_order
+from consensus.core.rows import along, stable_order
 from consensus.core.ties import TieBreak, tie_break_order
 from consensus.request import Quota
 from consensus.results.by import ERROR, Listing, Outcomes
@@ -105,7 +105,7 @@ def _in_tie_break_order(parts: ScoredParts, tie_break: TieBreak) -> Callable[[In
         positions: Ints = parts.starts[values, None] + turns
         rows = parts.rows.take(positions)
         if favour is not None:
-            rows = np.take_along_axis(rows, stable_order(favour[parts.items[rows]]), axis=1)
+            rows = along(rows, stable_order(favour[parts.items[rows]]))
         return rows
 
     return rows_of

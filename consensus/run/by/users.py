@@ -13,6 +13,7 @@ from consensus.core.names import Names
 from consensus.core.numbers import Floats, Ints
 from consensus.core.options import option
 from consensus.core.partition import Coded, compact, crossed, members_of, numbered
+from consensus.core.rows import along
 from consensus.profile import Candidates
 from consensus.profile.scored import ScoredList
 from consensus.request import Request
@@ -61,7 +62,7 @@ def lists_for(
 
     parts = list(_parts(sizes, request.rule.name in many.AT_ONCE))
     for users, lists in each_done(partial(many.shortlists, request), parts, task, executor):
-        chosen = np.take_along_axis(offered.pop(users[0]), lists.places, axis=1)
+        chosen = along(offered.pop(users[0]), lists.places)
         chosen[list(lists.problems)] = NO_ONE
         whole.places[users, : chosen.shape[1]] = chosen
         whole.statuses[users] = lists.statuses

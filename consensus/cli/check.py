@@ -8,6 +8,7 @@ import click
 from click.core import ParameterSource
 
 from consensus import run
+from consensus.cli.budget_options import money
 from consensus.cli.constraints import attention, parity, prefixes, quotas, scored_columns, scored_file
 from consensus.cli.options import time_limit
 from consensus.cli.output import OUT_OF_TIME, VIOLATION, Output
@@ -19,12 +20,15 @@ from consensus.formats import read, read_ranking
 from consensus.profile import Profile
 
 _FOR_COMMITTEES = {"committee", "quotas", "sitting", "axioms", "time_limit"}
+_FOR_BUDGETS = {"funded", "budget", "caps", "quotas", "axioms", "time_limit"}
 _FOR_RANKINGS = {"ranking", "parity", "protect", "k", "attention", "time_limit"}
 _FOR_SCORES = {*_FOR_RANKINGS, "score", "name", "probabilities", "quotas", "every_prefix", "rounding"}
 
 
 @click.command()
 @click.option("--committee", multiple=True, metavar="NAME", help="Its members (repeated, or a comma list).")
+@click.option("--funded", multiple=True, metavar="NAME", help="A budget's projects (likewise).")
+@money
 @quotas
 @axioms
 @click.option(
@@ -44,7 +48,7 @@ _FOR_SCORES = {*_FOR_RANKINGS, "score", "name", "probabilities", "quotas", "ever
 @reporting
 @reads_files
 def check(files: tuple[str, ...], reading: dict[str, Any], output: Output, **options: Any) -> None:
-    """Judge anyone's committee or ranking, or count a published folder again.
+    """Judge anyone's committee, funded projects or ranking, or count a published folder again.
 
     Unless you name an axiom or a quota, a committee is checked for JR to EJR+, or for PSC.
     A violation exits with 1.
@@ -55,6 +59,7 @@ def check(files: tuple[str, ...], reading: dict[str, Any], output: Output, **opt
       consensus check results/
       consensus check votes.cat --committee Ash,Elm --axiom ejr
       consensus check ward.blt --committee Ash,Elm --candidates people.csv --quota 'employer <= 1'
+      consensus check city.pb --funded Pool,Trees --axiom ejr+
       consensus check panel.soc --ranking ours.txt --candidates people.csv --parity 0.1
       consensus check applicants.csv --score total --ranking ours.txt --quota 'gender=F >= 40%'
     """
@@ -66,6 +71,9 @@ def check(files: tuple[str, ...], reading: dict[str, Any], output: Output, **opt
         sys.exit(_published(files[0], output, options["time_limit"]))
     if options.get("committee") and options.keys() <= _FOR_COMMITTEES:
         sys.exit(_committee(read(files, **reading), output, **options))
+    if options.get("funded") and options.keys() <= _FOR_BUDGETS:
+        del options["time_limit"]  # the test is quick
+        sys.exit(_funded(read(files, **reading), output, **options))
     if options.get("ranking") and options.keys() <= _FOR_RANKINGS:
         sys.exit(_ranking(read(files, **reading), output, reading.get("encoding"), **options))
     if options.get("ranking") and "score" in options and options.keys() <= _FOR_SCORES:
@@ -76,8 +84,8 @@ def check(files: tuple[str, ...], reading: dict[str, Any], output: Output, **opt
         raise InputError("-k is for a ranking, and a committee has as many seats as members", "Leave it out.")
     raise InputError(
         "check judges one outcome",
-        "Give a published folder, --committee with any --axiom or --quota, or --ranking with any --parity. "
-        "A ranking takes --quota only with the --score of a scored list.",
+        "Give a published folder, --committee or --funded with any --axiom or --quota, or --ranking with any "
+        "--parity. A ranking takes --quota only with the --score of a scored list.",
     )
 
 
@@ -97,6 +105,14 @@ def _committee(profile: Profile, output: Output, committee: Sequence[str], **opt
     verdicts = {verdict.holds for verdict in audit.axioms.values()}
     verdicts.add(audit.quotas.holds if audit.quotas else True)
     return VIOLATION if False in verdicts else OUT_OF_TIME if None in verdicts else 0
+
+
+def _funded(profile: Profile, output: Output, funded: Sequence[str], **options: Any) -> int:
+    from consensus.run.funding import check_funding
+
+    projects = [name for value in funded for name in profile.roster.split(value)]
+    output.result(audit := check_funding(profile, projects, **options))
+    return 0 if audit.holds else VIOLATION
 
 
 def _ranking(profile: Profile, output: Output, encoding: str | None, ranking: str, **options: Any) -> int:

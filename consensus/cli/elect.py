@@ -4,6 +4,7 @@ import click
 from click.core import ParameterSource
 
 from consensus import run
+from consensus.cli.by import splitting
 from consensus.cli.constraints import quotas
 from consensus.cli.output import Output
 from consensus.cli.own_rules import resolved
@@ -53,6 +54,7 @@ from consensus.run.catalog.seats import is_stable_lottery
 @parallel
 @publishing
 @reads_files
+@splitting(lambda: run.elect)
 def elect(
     files: tuple[str, ...], reading: dict[str, Any], output: Output, rule: str | None = None, **options: Any
 ) -> None:

@@ -12,10 +12,7 @@ from consensus.cli.options import Command, together
 from consensus.core.errors import InputError
 from consensus.core.options import option
 from consensus.formats.source import STANDARD_STREAM, FilePath, blamed, is_input
-from consensus.formats.writing import replace_file
-from consensus.report.html import Repeat, is_page, page_of
 from consensus.report.kinds import Shown, private_options
-from consensus.report.spreadsheet import as_csv, csv_bytes, is_spreadsheet
 
 _KEY = "consensus.publishing"
 # The parameters that name files to keep.
@@ -72,6 +69,11 @@ class Publication(NamedTuple):
         if (self.title or self.date) and self.report is None and self.publish is None:
             remedy = f"Add {option('report')} or {option('publish')}, or leave it out."
             raise InputError(f"{option('title' if self.title else 'date')} is for a page", remedy)
+        if not self.paths:  # most runs write nothing, and need not wait for the writers to load
+            return
+        from consensus.report.html import is_page
+        from consensus.report.spreadsheet import is_spreadsheet
+
         if self.publish is not None:
             from consensus.publishing.writing import check_folder
 
@@ -92,6 +94,11 @@ class Publication(NamedTuple):
 
     def write(self, result: Shown, studies: Sequence[Shown]) -> list[str]:
         """Returns what to tell the user of each."""
+        if not self.paths:
+            return []
+        from consensus.report.html import Repeat, page_of
+        from consensus.report.spreadsheet import as_csv, csv_bytes
+
         self.check()
         date = self.date and self.date.date()
         if self.csv is not None:
@@ -127,6 +134,8 @@ def check_writable(path: str, kept: Iterable[str], is_ours: Callable[[str], bool
 
 
 def save(path: str, data: bytes) -> None:
+    from consensus.formats.writing import replace_file
+
     with blamed(path):
         replace_file(os.path.realpath(path), data)
 

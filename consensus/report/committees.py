@@ -1,9 +1,9 @@
 """Committees in words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from consensus.core.notes import counted, figure, listed, significant
+from consensus.core.notes import Note, counted, figure, listed, significant
 from consensus.profile.reviews import Reviews
 from consensus.report.evidence import Showing, shown
 from consensus.report.head_to_head import head_to_head_paragraphs
@@ -33,17 +33,19 @@ def _sections(result: Committee, width: int) -> list[Section]:
     ]
     rows += [["-", "(vacant)", ""] for _ in range(result.vacant)]
     elected = "Elected" if winners else "No one is elected"
+    costs, caveats = _costs(result), _caveats(result)
     outcome = [
+        sentences((note.text for note in costs), width),
         [f"{elected} to {counted(result.seats, 'seat')} by {_rule(result)}:"],
         table(rows, "><<", ["", "Candidate", work.heading]),
-        sentences([*_changes(result), *_caveats(result)], width),
+        sentences([*_changes(result), *(note.text for note in caveats)], width),
     ]
     facts = [tie_sentence(result, "committee"), *lot_sentences(result), *_score_sentences(result)]
     everyone = list(dict.fromkeys([*winners, *result.profile.candidates]))
     return [
         Section("Outcome", outcome),
         *_judgements(result, width),
-        assumptions(result, width),
+        assumptions(result, width, told=[*costs, *caveats]),
         Section(CERTAINTY, [sentences(facts, width), alternatives(result.committees, "; ", width)]),
         *work.sections,
         Section("Head to head", head_to_head_paragraphs(result, everyone, width)),
@@ -85,9 +87,18 @@ def _changes(result: Committee) -> list[str]:
     return texts
 
 
-def _caveats(result: Committee) -> list[str]:
+def _caveats(result: Committee) -> Sequence[Note]:
     """What the judges' scores or the games cannot tell."""
-    return [note.text for note in result.profile.caveats] if isinstance(result.profile, Reviews) else []
+    return result.profile.caveats if isinstance(result.profile, Reviews) else ()
+
+
+def _costs(result: Committee) -> Sequence[Note]:
+    """That projects were elected whatever they cost. It comes first, lest they be taken as funded."""
+    if result.profile.nominees.terms is None:
+        return ()
+    from consensus.budgeting.seats import cost_of_winners
+
+    return [cost_of_winners(result.profile, result.committee)]
 
 
 def _checked_sections(result: CommitteeAudit, width: int) -> list[Section]:

@@ -1,12 +1,13 @@
 """What every outcome says in words: what was assumed, any tie, and how near to optimal it is."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 
 from consensus.core.names import Names
 from consensus.core.notes import Note, counted, figure, significant
 from consensus.core.options import option
 from consensus.profile import Input
+from consensus.profile.reviews import Reviews
 from consensus.report.layout import BULLET, INDENT, Section, sentence, sentences
 from consensus.request import TiePolicy
 from consensus.results import Decision, Proof, Result
@@ -16,16 +17,25 @@ CERTAINTY = "Ties and certainty"
 
 def basis(profile: Input, notes: Iterable[Note], width: int) -> list[str]:
     """The election in a line, and what was assumed about it."""
-    sizes = f"{counted(profile.voters, 'voter')}, {counted(len(profile.candidates), 'candidate')}"
-    kind = "one choice each" if profile.provenance.single_choice else f"{profile.kind} ballots"
-    heading = f"{profile.title + ': ' if profile.title else ''}{sizes}, {kind}."
+    heading = f"{profile.title}: {_extent(profile)}" if profile.title else _extent(profile)
     if profile.provenance.abstained:
         heading += f" Abstained: {figure(profile.provenance.abstained)}."
     return sentence(heading, width) + sentences((note.text for note in notes), width, BULLET)
 
 
-def assumptions(result: Result, width: int) -> Section:
-    return Section("The ballots, and what was assumed", [basis(result.profile, result.notes, width)])
+def _extent(profile: Input) -> str:
+    if isinstance(profile, Reviews):
+        from consensus.report.scores import extent
+
+        return extent(profile)
+    kind = "one choice each" if profile.provenance.single_choice else f"{profile.kind} ballots"
+    return f"{counted(profile.voters, 'voter')}, {counted(len(profile.candidates), 'candidate')}, {kind}."
+
+
+def assumptions(result: Result, width: int, told: Collection[Note] = ()) -> Section:
+    """`told` are the notes that another section shows."""
+    notes = [note for note in result.notes if note not in told]
+    return Section("The ballots, and what was assumed", [basis(result.profile, notes, width)])
 
 
 def tie_break_in_words(policy: TiePolicy) -> str:

@@ -25,10 +25,12 @@ from consensus.run.catalog.seats import is_stable_lottery
 from consensus.run.defaults import Default, is_judged, ranking_default
 from consensus.run.reopening import reopener, with_vacancies
 from consensus.run.reviews import by_function, standing
+from consensus.run.splitting import takes_by
 from consensus.run.testers import testers_for, verdicts
 
 if TYPE_CHECKING:
     from consensus.committee.stv.statute import Statute
+    from consensus.results.by import Outcomes
     from consensus.results.draws import StableLottery
 
 _USUAL = {"approval": "jr,pjr,ejr,ejr+", "ranked": "psc"}
@@ -68,6 +70,11 @@ def elect(
 ) -> Committee: ...
 
 
+@overload
+def elect(profile: object, rule: RuleSpec | None = None, *, by: str, **options: object) -> "Outcomes": ...
+
+
+@takes_by("ballots:elect_by")
 def elect(
     profile: Given,
     rule: "RuleSpec | Statute | None" = None,
@@ -108,6 +115,8 @@ def elect(
         all_tied: Also list the tied committees.
         seed: For "stable-lottery": any number or text, which draws the committee from the lottery.
         time_limit: The seconds after which a search gives its best so far; None for no limit.
+        by: A table's column. Each of its values then gets a committee, and the result is an `Outcomes`.
+            The options of `read` and an `executor` may go with it.
         gap: Stop once the committee is proven within this share of the best.
         **settings: The rule's own, such as `weights` for "thiele". `help(consensus.thiele)` lists them.
 
@@ -167,9 +176,13 @@ def run_election(
     if rule.gives == "committee":
         election = standing(election, request.constraints.seats)
     name = reopener(election, request.constraints.reopen)
-    if name is None:
-        return _tested(election, request, (), explain_quotas=explain_quotas)
-    return with_vacancies(election, request, name, functools.partial(_tested, explain_quotas=explain_quotas))
+    count = functools.partial(_tested, explain_quotas=explain_quotas)
+    result = count(election, request, ()) if name is None else with_vacancies(election, request, name, count)
+    if election.nominees.terms is None:
+        return result
+    from consensus.budgeting.seats import cost_of_winners
+
+    return dataclasses.replace(result, remarks=(cost_of_winners(election, result.committee), *result.remarks))
 
 
 def _tested(

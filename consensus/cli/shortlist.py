@@ -3,7 +3,7 @@ from typing import Any, get_args
 import click
 
 from consensus.cli.by import splitting
-from consensus.cli.constraints import attention, prefixes, protect, scored_columns, scored_file
+from consensus.cli.constraints import attention, prefixes, protect, scored_columns
 from consensus.cli.options import time_limit
 from consensus.cli.output import Output
 from consensus.cli.own_rules import resolved
@@ -12,6 +12,8 @@ from consensus.cli.reading import reads_files
 from consensus.cli.rule_options import completing
 from consensus.cli.study_options import Asked, parallel, samples
 from consensus.core.errors import InputError
+from consensus.core.notes import listed
+from consensus.core.options import option
 from consensus.formats import read
 from consensus.profile import Profile
 from consensus.profile.reviews import Reviews
@@ -117,7 +119,14 @@ def _takes_seed(rule: str | None) -> bool:
 def _ballots(files: tuple[str, ...], reading: dict[str, Any], is_ranked: bool, is_scored: bool) -> Profile:
     """Several files, and most of the options for reading, go only with ballots, judges' scores or battles."""
     if is_scored:
-        scored_file(files, reading)
+        unused = [option(key) for key in reading if key not in ReadingKeywords.__annotations__]
+        remedy = (
+            f"Leave out {listed(unused)}." if unused else "Give attributes from another with --candidates."
+        )
+        raise InputError(
+            "--score is for one file with a row for each candidate",
+            f"{remedy} If it has a row for each review, say --criteria in place of --score.",
+        )
     profile = read(files, **reading)
     if not (is_ranked or isinstance(profile, Reviews)):
         raise InputError("these are ballots, and not scores", "Name a rule to rank them, with --rank-by.")

@@ -164,9 +164,12 @@ def _tie(result: Shortlist) -> str:
     how = tie_break_in_words(result.request.ties)
     if result.tied_at_cut:
         return f"Equal scores at the cut were decided by {how}: {listed(result.tied_at_cut, most=20)}."
-    if len({frozenset(outcome) for outcome in result.ties.outcomes}) == 1:
+    own, rival = result.ties.outcomes[:2]
+    leaving = result.profile.names(sorted(set(own) - set(rival)))
+    entering = result.profile.names(sorted(set(rival) - set(own)))
+    if not leaving:
         return f"A tie in the order of the list was decided by {how}."
-    return "There is a tie: a list with other candidates is as good."
+    return f"There is a tie: a list with {listed(entering)} in place of {listed(leaving)} is as good."
 
 
 def _proof(result: Shortlist) -> str:

@@ -63,16 +63,16 @@ def stability_sections(result: Stability, width: int) -> list[Section]:
 def _of_seats(result: Stability, drawn: str, width: int) -> list[Sequence[str]]:
     chances, winners = result.chances, set(result.chosen)
     shown = [name for name in result.order if chances[name] or name in winners]
-    won, column, mark = "won a seat", "Seat", "elected"
+    won, did, column, mark = "won a seat", "won one", "Seat", "elected"
     if not isinstance(result.outcome, Committee):
-        won, column, mark = "was chosen", "Chance", "chosen"
+        won, did, column, mark = "was chosen", "got in", "Chance", "chosen"
     rows = [[name, percent(chances[name]), mark if name in winners else ""] for name in shown]
     paragraphs: list[Sequence[str]] = [
         sentence(f"In {drawn}, how often each {won}:", width),
         table([["Candidate", column, ""], *rows], "<><"),
     ]
     if len(shown) < len(chances):
-        paragraphs.append(sentence(f"{counted(len(chances) - len(shown), 'other')} never won one.", width))
+        paragraphs.append(sentence(f"{counted(len(chances) - len(shown), 'other')} never {did}.", width))
     return paragraphs
 
 

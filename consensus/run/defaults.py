@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from consensus.core.limits import MOST_PAIRED
 from consensus.core.notes import Note
 from consensus.core.options import option
 from consensus.profile import Input
@@ -31,8 +32,13 @@ def ranking_default(profile: Input) -> Default:
         return Default("kemeny")
     if profile.unranked == "last":
         return _because("kemeny", "a gap counts as last, so every judge compares every candidate")
+    if len(profile.signs) == 1 and not profile.are_ranks:
+        return _because("mean", "each candidate has one score")
     if not is_sparse(profile):
-        return _because("kemeny", "most judges saw most candidates")
+        if len(profile.candidates) <= MOST_PAIRED:
+            return _because("kemeny", "most judges saw most candidates")
+        rule = "z-mean" if profile.are_ranks or profile.has_several_scales else "adjusted-mean"
+        return _because(rule, "there are too many candidates to compare every pair")
     sparse = f"a judge saw on average {float(100 * _filled(profile)):.3g}% of the candidates"
     if profile.are_ranks:
         return _because("bradley-terry", f"{sparse}, and gave ranks")

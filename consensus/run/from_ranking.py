@@ -13,11 +13,12 @@ from consensus.core.ties import Tied
 from consensus.profile import Input
 from consensus.profile.reviews import Reviews
 from consensus.profile.scored import ScoredList
-from consensus.request import Request
+from consensus.request import Request, TiePolicy
 from consensus.request.shortlist import Counterfactual, ShortlistSettings
 from consensus.results import Ranking, RankingAudit
 from consensus.results.shortlist import Shortlist
 from consensus.run.listing import listed_by, run_shortlist
+from consensus.run.rankings import run_ranking
 from consensus.run.scored import with_measures
 
 _MOST_RANKINGS = 50  # of those that tie under a shortlist, to try for another list
@@ -110,8 +111,15 @@ def _with_tied_rankings(result: Shortlist, ranking: Ranking) -> Tied:
     """Its ties, with any other list that a ranking tied with this one gives."""
     request, others = result.request, ranking.ties.outcomes[1:]
     complete = result.ties.complete and ranking.ties.complete and len(others) <= _MOST_RANKINGS
+    others = others[:_MOST_RANKINGS]
     with request.limits.deadline() as deadline:
-        for order in others[:_MOST_RANKINGS]:
+        if not complete and ranking.status != "bounded":
+            # Those that were listed differ in the last places, but a tie at the cut matters most.
+            at_cut = TiePolicy(ranking.request.ties.tie_break, top=len(result.order))
+            again = run_ranking(ranking.profile, dataclasses.replace(ranking.request, ties=at_cut))
+            if again.status != "bounded":
+                others = again.ties.outcomes[1:] + others
+        for order in others:
             if deadline.passed:
                 return result.ties._replace(complete=False)
             rival = tuple(listed_by(scored_by(ranking, order), request, deadline)[0].tolist())

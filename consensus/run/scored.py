@@ -13,6 +13,7 @@ from consensus.formats.columns import Columns
 from consensus.formats.options import Best
 from consensus.formats.scored_list import Layout, holds_reviews, measure, read_scores
 from consensus.formats.source import Source
+from consensus.formats.table import words
 from consensus.formats.table.sheets import Readable, Sheet, opened
 from consensus.profile import Profile
 from consensus.profile.criteria import Criteria, CriteriaSpec
@@ -78,11 +79,14 @@ class Reading:
         """What `read` makes of a file or a frame. `score` then names a long table's column of scores."""
         if self.name is not None or self.attributes or self.probabilities:
             raise InputError("ballots are not a scored list", "Leave out names and probabilities.")
+        best = self.best
+        if best is None and self.score is not None and self.score not in words.RANK:
+            best = "high"
         return read(
             given,
             criteria=self.criteria,
             columns={} if self.score is None else {"value": self.score},
-            best=self.best,
+            best=best,
             candidates=self.candidates,
             sheet=self.sheet,
             encoding=self.encoding,

@@ -26,6 +26,7 @@ from consensus.run.asking import RuleSpec, entry_of
 from consensus.run.catalog import SHORTLIST_RULES
 from consensus.run.from_ranking import from_ranking, scored_by
 from consensus.run.listing import for_audit, pool_of, run_shortlist
+from consensus.run.rankings import rank
 from consensus.run.scored import Reading, ReadingKeywords, with_measures
 from consensus.run.shortlist_requests import named_in, request_for
 from consensus.run.splitting import takes_by
@@ -217,8 +218,6 @@ def _ranked(
     """With the tied rankings, which may give other lists."""
     if isinstance(source, RankingAudit):
         return source
-    from consensus.run.rankings import rank  # which a scored list has no use for
-
     all_tied = len(source.candidates) <= _MOST_WITH_TIES_LISTED
     tie_break, seconds = request.ties.tie_break, request.limits.time_limit
     return rank(source, rule, tie_break=tie_break, all_tied=all_tied, time_limit=seconds)

@@ -119,6 +119,8 @@ def test_the_default_follows_the_kind_the_density_and_the_scales():
     defaults = {
         "kemeny": [ScoreSheet.from_scores(half), ScoreSheet.from_scores([*half, {}], candidates="ABCDEFG")],
         "adjusted-mean": [ScoreSheet.from_scores(sparse), signed(sparse, [-1] * 7)],
+        "mean": [ScoreSheet.from_scores(half[:1])],
+        "z-mean": [ScoreSheet.from_scores(np.arange(10_001) * np.array([[1], [100]]))],
         "bradley-terry": [
             ScoreSheet.from_scores(scales),
             signed(sparse, [-1] * 7, are_ranks=True),

@@ -86,3 +86,10 @@ def test_a_leaderboard_shows_its_coverage():
     text = run("rank elections/benchmark.csv --best high --lower-is-better 'Error rate'").output
     assert "epsilon      2 of 7" in text
     assert text.index("under half that: epsilon (2)") < text.index("36 scores")
+
+
+def test_a_tie_at_the_cut_is_found_behind_many_ties_below_it():
+    sheet = cs.ScoreSheet.from_scores([[20, 19, 18, *range(10, 0, -1)], [20, 18, 19, *range(1, 11)]])
+    result = cs.shortlist(sheet, 2)
+    assert (result.basis.rule, result.tied) == ("kemeny", True)
+    assert "a list with 2 in place of 1 is as good" in report.as_text(result)

@@ -115,7 +115,7 @@ def found_by_each(judges: int, each: int) -> Work:
             table[reviewers, reviewed] = marks
             sheet, best = cs.ScoreSheet.from_scores(table), np.argsort(-truth)[:TOP]
             for rule in RULES:
-                found[rule] += len(np.intersect1d(cs.rank(sheet, rule, time_limit=0.2).order[:TOP], best))
+                found[rule] += len(np.intersect1d(cs.rank(sheet, rule, time_limit=1).order[:TOP], best))
         means = {rule: round(count / PANELS, 1) for rule, count in found.items()}
         return means | {"default": cs.rank(sheet, time_limit=0).rule}
 

@@ -160,7 +160,7 @@ def test_thin_coverage_is_named():
 
 
 def test_a_sheet_is_compared_by_every_ranking_rule():
-    results = study.compare(ScoreSheet.from_scores(panel(candidates=6, judges=4)[1])).results
+    results = study.compare(ScoreSheet.from_scores(panel(candidates=6, judges=3)[1])).results
     assert list(results) == list(RANKING_RULES)
 
 

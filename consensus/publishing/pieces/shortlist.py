@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from consensus.core.errors import InputError
 from consensus.core.names import Roster
@@ -79,12 +79,9 @@ def _unused(heading: str, columns: Mapping[str, object]) -> str:
 
 
 def _recount(paths: Mapping[str, Path], options: dict[str, Any]) -> Shortlist:
-    result: Shortlist
     if "rank_by" in options:
-        result = shortlist(read_election(paths, options), **options)
-    else:
-        result = shortlist(paths[INPUT], encoding="utf-8", **options)
-    return result
+        return cast(Shortlist, shortlist(read_election(paths, options), **options))
+    return cast(Shortlist, shortlist(paths[INPUT], encoding="utf-8", **options))
 
 
 PIECE = Piece("shortlist", Shortlist, _dossier, _recount, _KEYWORDS, ("rule", "ranking"))

@@ -1,6 +1,7 @@
 """Ballots that call candidates by name, in whatever spelling each voter used."""
 
 import itertools
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -9,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from consensus.core.errors import InputError
-from consensus.core.names import Roster, folded, tidy
+from consensus.core.names import Roster, tidy
 from consensus.core.notes import Note, listed
 from consensus.core.numbers import Ints
 from consensus.formats.privacy import NO_NAME
@@ -20,6 +21,8 @@ from consensus.profile.weights import Weights
 # What follows a name in a ballot's text: one ranked below it, one level with it, or the next ballot.
 BELOW, LEVEL, _END = "\n", "\t", "\r"  # no tidy name has them
 _OTHER_BYTES = bytes(set(range(256)) - set(f"{BELOW}{LEVEL}{_END}".encode()))
+
+_NO_LETTERS = re.compile(r"[\W_]+")
 
 KINDS: dict[str, type[Profile]] = {"ranked": RankedProfile, "approval": ApprovalProfile}
 
@@ -87,14 +90,19 @@ def spelled(uses: Mapping[str, int], declared: Sequence[str] = ()) -> Spellings:
     (['Ash', 'Elm'], {'elm': 1, 'Elm': 1, 'Ash': 0})
     """
     roster, others = Roster(declared), dict[str, str]()
-    for spelling in sorted(uses, key=lambda spelling: (-uses[spelling], spelling)):
-        if roster.find(spelling) is None:
-            others.setdefault(folded(spelling), tidy(spelling))
+    tidied = {spelling: tidy(spelling) for spelling in uses}
+    known = {spelling: roster.find(spelling) for spelling in uses} if declared else {}
+    for spelling in sorted(sorted(uses), key=uses.__getitem__, reverse=True):
+        if known.get(spelling) is None:
+            others.setdefault(tidied[spelling].casefold(), tidied[spelling])
     _check_no_address(list(others.values()))
-    names = [*declared, *(others[key] for key in sorted(others))]
-    roster = Roster(names)
-    numbers = {spelling: roster.number(spelling) for spelling in uses}
-    variants = sorted({names[n] for spelling, n in numbers.items() if tidy(spelling) != names[n]})
+    places = {key: number for number, key in enumerate(sorted(others), len(declared))}
+    names = [*declared, *map(others.__getitem__, places)]
+    numbers = {
+        spelling: places[name.casefold()] if (number := known.get(spelling)) is None else number
+        for spelling, name in tidied.items()
+    }
+    variants = sorted({names[n] for spelling, n in numbers.items() if tidied[spelling] != names[n]})
     text = f"Spellings that differ only in case or spacing count as one candidate: {listed(variants)}."
     notes = [Note("spellings", text)] if variants else []
     return Spellings(names, numbers, (*notes, *look_alikes(names if others else [])))
@@ -102,28 +110,21 @@ def spelled(uses: Mapping[str, int], declared: Sequence[str] = ()) -> Spellings:
 
 def look_alikes(names: Iterable[str]) -> list[Note]:
     """A warning for names that differ only in punctuation, accents or width. Some, like C and C++, should."""
-    groups: dict[str, list[str]] = {}
+    groups: defaultdict[str, list[str]] = defaultdict(list)
     for name in names:
-        letters = filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold())
-        groups.setdefault("".join(letters), []).append(name)
+        groups[_NO_LETTERS.sub("", unicodedata.normalize("NFKD", name).casefold())].append(name)
     alike = [
-        " / ".join(group) for key, group in groups.items() if len(group) > 1 and not key.isdigit() and key
+        repr(" / ".join(group)) for key, group in groups.items() if group[1:] and key and not key.isdigit()
     ]
-    return (
-        [
-            Note(
-                "look-alikes",
-                f"These look alike, but are counted apart: {listed([repr(group) for group in alike])}.",
-            )
-        ]
-        if alike
-        else []
-    )
+    if not alike:
+        return []
+    return [Note("look-alikes", f"These look alike, but are counted apart: {listed(alike)}.")]
 
 
 def _check_no_address(names: Sequence[str]) -> None:
     """Candidates may all go by their addresses. Among names, one is likely to be a voter's."""
-    if 0 < sum(bool(NO_NAME.search(name)) for name in names) < len(names):
+    private = [name for name in names if ("@" in name or ":" in name) and NO_NAME.search(name)]
+    if 0 < len(private) < len(names):
         raise InputError(
             "a ballot has an e-mail address or a timestamp for a name, and the count would publish it",
             "Search the ballots for '@' or ':', and correct or clear that entry.",

@@ -3,6 +3,7 @@
 import re
 
 from consensus.core.errors import InputError
+from consensus.formats import trec
 from consensus.formats.source import Source
 
 _AS_CSV = "Export the ballots as CSV."
@@ -17,11 +18,6 @@ _KNOWN = (
         "a file of Apache STeVe's raw votes",
         "Keep each voter's last line, and write its letters as names, such as b > c > a.",
     ),
-    (
-        r"\S+[ \t]+Q0[ \t]+\S+[ \t]+\d+[ \t]+[-+\d.eE]+[ \t]+\S+\s",
-        "a TREC run, which has a ranking for each query",
-        "Give it to the command rank, which fuses runs query by query.",
-    ),
     (r'\{[\s\S]{0,2000}?"Sessions"\s*:', "a Dominion JSON export", _AS_CSV),
     (r"[{<][\s\S]{0,2000}?(?:CastVoteRecordReport|\"CVR\"\s*:)", "a NIST cast vote record", _AS_CSV),
     (r"<(?:\?xml|!doctype|html|table)\b", "an XML file or a web page", _AS_CSV),
@@ -32,6 +28,9 @@ _KNOWN = (
 
 def check_readable(source: Source) -> None:
     head = source.head.lstrip() + "\n"
+    if trec.recognises(source.head):
+        remedy = "Give it to `rank`, `elect` or `shortlist`; in the library, with by='query'."
+        raise InputError("this is a TREC run, which has a ranking for each query", remedy)
     for pattern, name, remedy in _KNOWN:
         if re.match(pattern, head, re.IGNORECASE):
             raise InputError(f"this is {name}, and is not read as ballots", remedy)

@@ -10,7 +10,7 @@ from consensus.core.errors import InputError
 from consensus.core.names import suggestion
 from consensus.core.notes import Note, listed
 from consensus.core.options import option
-from consensus.formats import abif, blt, preflib
+from consensus.formats import abif, blt, pabulib_writer, preflib
 from consensus.formats.combining import same_ballots
 from consensus.formats.options import Options
 from consensus.formats.reading import parse
@@ -33,6 +33,7 @@ FORMATS = {
     "abif": _Format(abif.render),
     "csv": _Format(writers.render_grid, ("ranked", "approval")),
     "cvr": _Format(writers.render_ranks),
+    "pb": _Format(pabulib_writer.render, ("ranked", "approval")),
 }
 
 
@@ -46,8 +47,8 @@ def write(
     Args:
         profile: The election.
         path: The file to write.
-        to: The format: soc, soi, toc, toi or cat (PrefLib), blt, abif, csv (a column for each candidate) or
-            cvr (CSV with a column for each rank). By default, the one that the path's extension names.
+        to: The format: soc, soi, toc, toi or cat (PrefLib), blt, abif, csv (a column for each candidate),
+            cvr (CSV with a column for each rank) or pb (Pabulib). By default, as the path's extension says.
         overwrite: Whether to replace a file that exists.
 
     >>> import tempfile
@@ -106,12 +107,14 @@ def _read_back(profile: Profile, text: str, to: str) -> Profile:
 
 
 def _losses(profile: Profile, copy: Profile, to: str) -> Iterator[Note]:
+    attributes = listed(list(profile.attributes))
     kept = {
         "the seats": profile.seats in (None, copy.seats),
-        "the scores": not isinstance(profile, ScoreSheet) or profile.are_ranks,
+        "the scores": not isinstance(profile, ScoreSheet) or profile.are_ranks or to == "pb",
         "the title": profile.title in (None, copy.title),
         "the candidates' order (which breaks ties)": profile.candidates == copy.candidates,
-        f"the candidates' attributes ({listed(list(profile.attributes))})": not profile.attributes,
+        f"the candidates' attributes ({attributes})": not attributes or to == "pb",
+        "the budget": profile.nominees.terms is None or to == "pb",
     }
     if lost := [what for what, is_kept in kept.items() if not is_kept]:
         yield Note("not-written", f"The file does not hold {listed(lost)}.")

@@ -18,7 +18,7 @@ def pabulib(votes, vote_type="approval", total=""):
 def test_pabulib():
     profile = read(pabulib("1;12,7;\n2;;\n3; 7 , 12;\n", total=3))
     assert (ballots(profile), profile.attributes) == ({"A,B": 2, "": 1}, {"cost": ("1,5", "100")})
-    assert "costs-ignored" in notes(profile)
+    assert profile.nominees.terms is not None
     assert ballots(read(pabulib("1;12,7;2,10\n2;12,7;3,3.0\n", "cumulative"))) == {"B>A": 1, "A=B": 1}
 
 

@@ -35,7 +35,7 @@ def named(election, names):
     return dataclasses.replace(election.profile, nominees=Candidates.named(names[: election.size]), seats=1)
 
 
-@pytest.mark.parametrize("to", FORMATS)
+@pytest.mark.parametrize("to", sorted(FORMATS.keys() - {"pb"}))  # which needs costs
 @settings(max_examples=40)
 @given(data=st.data())
 def test_round_trip(to, data):

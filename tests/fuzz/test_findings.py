@@ -21,8 +21,8 @@ def test_refusals(text, line, words):
     assert_refused(text, line, words)
 
 
-def test_points_of_any_size():
-    assert ballots(read(pabulib("1;12,7;1,1e999999999\n", "scoring"))) == {"B>A": 1}
+def test_points_too_large_for_a_score():
+    assert_refused(pabulib("1;12,7;1,1e999999999\n", "scoring"), 11, "points")
 
 
 def test_long_runs_of_one_sign():

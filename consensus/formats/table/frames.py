@@ -92,7 +92,8 @@ def coded(series: Any) -> tuple[list[str], Ints]:
         codes = ranks.fill_null(0).cast(narwhals.Int64).to_numpy()
     rows = np.zeros(int(codes.max(initial=0)) + 1, np.int64)
     rows[codes] = np.arange(len(codes))
-    return ["", *map(cell_text, _values(series[rows[1:]]))], codes
+    values = _values(series[rows[1:]])
+    return ["", *(value if type(value) is str else cell_text(value) for value in values)], codes
 
 
 def cell_text(value: Any) -> str:

@@ -27,7 +27,7 @@ _TICKS = dict.fromkeys(["yes", "y", "true", "x", "✓", "✔", "approve", "check
 _TICKS |= dict.fromkeys(["no", "n", "false", "disapprove", "unchecked", "not selected"], 0.0)
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))")
 _TOO_LARGE = 1e150  # so that no sum or square overflows
-_PLAIN = re.compile(r"-?[0-9]{1,99}(\.[0-9]+)?")
+_PLAIN = re.compile(r"-?[0-9]{1,99}(\.[0-9]+)?(?:e-[0-9]{1,3})?")
 _CAPTIONED = re.compile(
     r"(?P<number>[-+]?[\d.,]+(?:e[-+]?\d{1,3})?) ?%?"
     r"(?: ?(?:±|\+/?-) ?[\d.,]+ ?%?|(?: ?[-–(=:] ?(?=[^\W\d])| (?=[^\W\d]+\.?$))(?P<caption>[^,;]+))?",
@@ -55,8 +55,8 @@ class Marks(NamedTuple):
 def mark(cell: str) -> Mark:
     """What a cell says. A `thousands?` is valued as if its comma marked thousands.
 
-    >>> [mark(cell).value for cell in ("7,5", "71.2 ± 0.3", "12%", "2nd choice", "4 stars", "N/A")]
-    [7.5, 71.2, 12.0, 2.0, 4.0, nan]
+    >>> [mark(cell).value for cell in ("7,5", "71.2 ± 0.3", "12%", "2nd choice", "1e-05", "N/A")]
+    [7.5, 71.2, 12.0, 2.0, 1e-05, nan]
     """
     if plain := _PLAIN.fullmatch(cell):
         return Mark("point" if plain[1] else "whole", float(cell))

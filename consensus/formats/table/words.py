@@ -55,6 +55,7 @@ SCORE = Words("scores?|points|ratings?|stars|marks?")
 APPROVAL = Words("approv(e|es|ed|al)")
 WINNER, LOSER = Words(f"(winner|won|preferred|chosen){_NAMED}"), Words(f"(loser|lost|rejected){_NAMED}")
 OUTCOME = Words("result|outcome|choice|preference|vote|label")
+CHOICE = Words(r".*\b(vote|choice|candidate|ballot|pick)s?\b.*")
 DRAW = Words("(is |winner )?(a )?(tied?|drawn?)")
 _DERIVED = (
     "((grand|weighted|overall|final) )?(average|avg|mean|median|total|sum|overall|rank(ing)?|position|place)"
@@ -118,7 +119,7 @@ _ORDINALS = (
     *("eighteenth", "nineteenth", "twentieth"),
 )
 _NOUN = "(?:choice|preference|pref|rank|ranked|place|pick)"
-_ORDINAL = rf"(?:([0-9]{{1,6}}) ?(?:st|nd|rd|th|º|ª|ère|er|ème|e\b)|({'|'.join(_ORDINALS)}))"
+_ORDINAL = rf"(?:([0-9]{{1,6}}) ?(?:st|nd|rd|th|º|ª|ère|er|ème|e\b(?![-+]\d))|({'|'.join(_ORDINALS)}))"
 _NUMBERED = rf"{_NOUN} ?#? ?([0-9]{{1,6}})"
 _RANK_LABEL = re.compile(rf"(?:{_ORDINAL}(?: {_NOUN})?|{_NUMBERED})(?: ?[-–(:=].*)?")
 _RANK_IN_HEADING = re.compile(rf"\b(?:{_ORDINAL}(?: ?{_NOUN}|$)|{_NUMBERED})\b")

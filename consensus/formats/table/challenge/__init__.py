@@ -22,6 +22,7 @@ _CHECKS: tuple[Check, ...] = (
     lost.marks,
     lost.ranks,
     lost.weights,
+    lost.numbers,
     rows.totals,
     rows.repeated_voters,
     names.padding,

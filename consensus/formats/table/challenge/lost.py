@@ -86,6 +86,21 @@ def marks(survey: Survey, layout: Layout) -> Doubt | None:
     return Doubt(problem, f"{remedy}, and name all the candidates with {option('only')}.", layout)
 
 
+def numbers(survey: Survey, layout: Layout) -> Doubt | None:
+    """Two columns of yes and no beside one of scores are sooner facts about people than their approvals."""
+    if layout.form != "grid" or layout.basis != "headings" or survey.is_form:
+        return None
+    if not any("tick" in column.forms for column in survey.of(layout.votes)):
+        return None
+    unused = [column for column in survey.unused(layout) if survey.is_unknown(column) and column.is_numeric]
+    lost = [column for column in unused if not (column.is_label or column.counts_rows or column.is_constant)]
+    lost = [column for column in lost if column.heading.text not in words.KNOWN]
+    if not lost:
+        return None
+    problem = f"{shown(layout.votes)} would stand, and {shown(headings_of(lost))} would be left out"
+    return Doubt(problem, f"If each row is a ballot, name the candidates with {option('only')}.", None)
+
+
 def ranks(survey: Survey, layout: Layout) -> Doubt | None:
     """A rank under a misspelt or foreign heading would be left out."""
     if layout.form not in ("ranks", "choice") or layout.basis == "options":
@@ -129,6 +144,7 @@ def weights(survey: Survey, layout: Layout) -> Doubt | None:
     unused = [c for c in survey.unused(layout) if survey.is_unknown(c) and not c.heading.question]
     numeric = [column for column in unused if column.may_be_weights]
     found = [column for column in numeric if column.heading.text in words.LIKELY_WEIGHT]
+    numeric = [column for column in numeric if column.heading.text not in words.SCORE]
     numeric = [c for c in numeric if c.heading.text not in words.KNOWN and c.heading.text[-1] != "?"]
     numeric = [column for column in numeric if not words.names_a_place(column.heading.text)]
     if numeric and not found and layout.form != "pairs" and not survey.is_form:

@@ -18,7 +18,7 @@ from consensus.formats.table import words
 from consensus.formats.table.ballots.lists import separator, split
 from consensus.formats.table.challenge.doubt import Doubt, Settled, refusal, shown
 from consensus.formats.table.layout import Layout
-from consensus.formats.table.survey import Survey
+from consensus.formats.table.survey import Survey, headings_of
 from consensus.formats.write_ins import WRITE_IN
 from consensus.profile import Profile
 
@@ -98,11 +98,21 @@ def single_choice(survey: Survey, layout: Layout) -> Doubt | None:
     texts = survey[layout.votes[0]].uses
     if any(map(_CODE.search, texts)):
         return _no_lists(layout, "JSON or other code")
-    is_asked = layout.basis == "options" or survey.options.question is not None
-    if len(texts) == texts.total() > 2 and not (is_asked or survey.is_form or _are_spaced(texts)):
-        problem = f"no answer under {shown(layout.votes)} is given twice, so they may be no votes"
-        return Doubt(problem, f"If each is a voter's choice, say {option('columns', 'list=HEADING')}.", None)
-    return _no_lists(layout, "several names with only spaces between them") if _are_spaced(texts) else None
+    if _are_spaced(texts):
+        return _no_lists(layout, "several names with only spaces between them")
+    if layout.basis == "options" or survey.options.question is not None or survey.is_form:
+        return None
+    column, role = shown(layout.votes), f"list={survey.table.reference(layout.votes[0])}"
+    remedy = f"If each is a voter's choice, say {option('columns', role)}."
+    if len(texts) == texts.total() > 2:
+        return Doubt(f"no answer under {column} is given twice, so they may be no votes", remedy, None)
+    facts = [other for other in survey.unused(layout) if survey.is_unknown(other) and other.repeats]
+    if facts and layout.title not in words.CHOICE:
+        problem = (
+            f"the cells under {column} may only describe people, like those under {shown(headings_of(facts))}"
+        )
+        return Doubt(problem, remedy, None)
+    return None
 
 
 def _are_spaced(texts: Collection[str]) -> bool:
@@ -154,14 +164,13 @@ def _twins(profile: Profile, aliased: Collection[str]) -> list[tuple[str, str]]:
     """
     ballots, names = profile.ballots, profile.candidates
     uses = np.bincount(ballots.entries, minlength=len(names)).tolist()
-    commonest: dict[str, int] = {}
-    for number in sorted(range(len(names)), key=uses.__getitem__):
-        commonest[_letters(names[number])] = number
+    keys = list(map(_letters, names))
+    commonest = {keys[number]: number for number in sorted(range(len(names)), key=uses.__getitem__)}
     pairs = []
     for number, name in enumerate(names):
-        match = _NUMBERED.fullmatch(name)
+        match = _NUMBERED.fullmatch(name) if name.endswith((")", "]")) else None
         other = commonest.get(_letters(match[1])) if match else None
-        pairs.append((number, commonest[_letters(name)] if other is None else other))
+        pairs.append((number, commonest[keys[number]] if other is None else other))
     settled = {profile.roster.find(name) for name in aliased}
     pairs = [pair for pair in pairs if pair[0] != pair[1] and settled.isdisjoint(pair)]
     apart = [
@@ -172,4 +181,6 @@ def _twins(profile: Profile, aliased: Collection[str]) -> list[tuple[str, str]]:
 
 def _letters(name: str) -> str:
     """The signs in C++ and 1.5 tell names apart, and those in O'Neil and Jr. do not."""
+    if name.isascii() and name.isalnum():
+        return name.lower()
     return _IDLE.sub("", unicodedata.normalize("NFKD", name).casefold()) or name

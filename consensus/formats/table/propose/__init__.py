@@ -34,9 +34,10 @@ def propose(survey: Survey) -> Layout:
         found = _matching(found, wanted)
     if len(found) > 1:
         titles = listed([quoted(layout.title) for layout in found], _MOST_LISTED)
-        raise InputError(
-            f"the table holds several questions: {titles}", f"Choose one with {option('question')}."
-        )
+        remedy = f"To read one alone, name it with {option('question')}."
+        if scores := [layout.title for layout in found if layout.form == "long"]:
+            remedy = f"To make one score of them, say {option('criteria', ','.join(scores))}. {remedy}"
+        raise InputError(f"the table holds several questions: {titles}", remedy)
     return completed(survey, found[0])
 
 

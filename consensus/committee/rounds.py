@@ -126,8 +126,9 @@ def fill_seats(contest: Contest[ApprovalProfile], rounds: Rounds, clones: Clones
     """One count, which asks `choose` to break each tie that may matter."""
     seating = contest.seating()
     unconstrained = contest.quotas is None
+    tied: list[int] = []
     while len(seating.elected) < contest.seats:
-        if unconstrained:
+        if unconstrained and len(tied) < 2:  # ties come in runs, and the short cut stops at each
             for winner in rounds.elect_clear_winners(seating.standing, contest.seats - len(seating.elected)):
                 seating.elect(winner)
         seats_left = contest.seats - len(seating.elected)

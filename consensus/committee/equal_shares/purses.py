@@ -19,6 +19,7 @@ from consensus.core.jit import kernel
 from consensus.core.numbers import Flags, Floats, Ints, rounding_error
 
 NO_POINTS: Floats = np.empty(0)
+_MOST_SCANS = 60  # for the lowest bound in one round, which would else take time in candidates squared
 _WHOLE_FLOATS = 2**53  # every whole number below this is a float
 
 
@@ -84,19 +85,23 @@ def cheapest(electorate: Electorate, state: Purses, standing: Flags, close: Ints
     for candidate in range(len(standing)):
         fresh[candidate] = not standing[candidate]
     at_most = np.inf
-    while True:
-        lowest, key = -1, np.inf
+    for scan in range(_MOST_SCANS + 1):
+        lowest = np.inf  # the last scan takes all that are left, lowest or not
+        if scan < _MOST_SCANS:
+            for candidate in range(len(standing)):
+                if not fresh[candidate]:
+                    lowest = min(lowest, bounds[candidate] / utilities[candidate])
+            if lowest == np.inf or lowest > at_most:
+                break
         for candidate in range(len(standing)):
-            if not fresh[candidate] and bounds[candidate] / utilities[candidate] < key:
-                lowest, key = candidate, bounds[candidate] / utilities[candidate]
-        if lowest < 0 or key > at_most:
-            break
-        fresh[lowest] = True
-        cost = state.costs[lowest] - state.slack
-        bounds[lowest], highest = _prices(electorate, state, lowest, cost, 2 * state.slack)
-        if are_coarse:
-            highest = bounds[lowest] + 2 * state.slack
-        at_most = min(at_most, highest / utilities[lowest])
+            if fresh[candidate] or bounds[candidate] / utilities[candidate] > min(lowest, at_most):
+                continue
+            fresh[candidate] = True
+            cost = state.costs[candidate] - state.slack
+            bounds[candidate], highest = _prices(electorate, state, candidate, cost, 2 * state.slack)
+            if are_coarse:
+                highest = bounds[candidate] + 2 * state.slack
+            at_most = min(at_most, highest / utilities[candidate])
     found = 0
     for candidate in range(len(standing)):
         key = bounds[candidate] / utilities[candidate]
@@ -168,11 +173,12 @@ def least_prices(
         poorest = np.inf  # the highest price at which no more supporters fall short
         for entry in range(len(supporters)):
             ballot, given = supporters[entry], _given(points, entry)
-            if balances[ballot] < price * given:
-                emptied += weights[ballot] * balances[ballot]
-            else:
-                paying += weights[ballot] * given
-                poorest = min(poorest, balances[ballot] / given if len(points) else balances[ballot])
+            balance, weight = balances[ballot], weights[ballot]
+            is_short = balance < price * given  # a branch on this would be mispredicted half of the time
+            emptied += weight * balance * is_short
+            paying += weight * given * (not is_short)
+            most = balance / given if len(points) else balance
+            poorest = min(poorest, np.inf if is_short else most)
         if not paying:
             return lower, np.inf
         needed = (cost - emptied) / paying

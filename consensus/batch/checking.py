@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from consensus.axioms.representation import failing_levels
-from consensus.batch.elections import Elections, VoterWeights
+from consensus.batch.elections import Elections, VoterWeights, kind_for
 from consensus.batch.parts import ONE_BY_ONE, fill
 from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
 from consensus.core.errors import InputError
@@ -58,7 +58,7 @@ def check(
     """
     tester = look_up(axiom, AXIOMS.values(), "axiom")
     Deadline.check(time_limit, 0)
-    elections = Elections.of(ballots, tester.ballots, candidates, voter_weights)
+    elections = Elections.of(ballots, kind_for(tester), candidates, voter_weights)
     members = _as_committees(committees, elections)
     verdicts = Verdicts(np.empty(len(elections), np.bool_), np.empty(len(elections), np.bool_))
     spans = elections.spans(None if _is_as_weak_as_ejr_plus(tester) else ONE_BY_ONE)

@@ -9,7 +9,7 @@ from typing import NamedTuple, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from consensus.batch.elections import Elections, VoterWeights
+from consensus.batch.elections import Elections, Kind, VoterWeights, kind_for
 from consensus.batch.parts import ONE_BY_ONE, fill
 from consensus.batch.stacked import has_stacked_form, stacked
 from consensus.core.deadline import DEFAULT_TIME_LIMIT
@@ -74,6 +74,7 @@ def elect(
     Args:
         ballots: For an approval rule, elections × voters × candidates, of True and False. For any other,
             elections × voters × places, of candidate numbers, with -1 to fill up a short order.
+            A rule for scores takes elections × judges × candidates, with NaN in any gaps.
         rule: A name from `consensus rules`, or a function of a profile.
         seats: How many to elect.
         ties: Also find out which elections are `tied`.
@@ -115,6 +116,7 @@ def rank(
 
     Args:
         orders: Elections × voters × places, of candidate numbers, with -1 to fill up a short order.
+            A rule for scores takes elections × judges × candidates, with NaN in any gaps.
         rule: A name from `consensus rules`, or a function of a profile.
         ties: Also find out which elections are `tied`.
         candidates: How many stand, if the highest number is on no order.
@@ -129,16 +131,16 @@ def rank(
     entry = entry_of(rule)
     if entry.gives == "committee":
         raise InputError(f"{entry.name} elects a committee and gives no ranking", "Use `batch.elect`.")
-    elections = Elections.of(orders, "ranked", candidates, voter_weights)
+    elections = Elections.of(orders, kind_for(entry), candidates, voter_weights)
     request = Request(entry, RuleSettings.of(entry, settings), limits=Limits(time_limit))
     rankings, tied, unsettled = _count(elections, request, ties, executor)
     return Rankings(rankings, tied if ties else None, unsettled)
 
 
-def _kind(rule: Entry, ballots: ArrayLike) -> str:
+def _kind(rule: Entry, ballots: ArrayLike) -> Kind:
     """A user's own function takes either kind of ballots, so the array's type decides."""
     if rule.gives != "names":
-        return rule.ballots
+        return kind_for(rule)
     first = ballots
     while isinstance(first, list | tuple) and first:
         first = first[0]

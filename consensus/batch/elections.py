@@ -4,7 +4,7 @@ import dataclasses
 import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,42 +16,45 @@ from consensus.core.options import option
 from consensus.profile import ApprovalProfile, Profile, RankedProfile, building
 from consensus.profile.ballots import Cast
 from consensus.profile.candidates import check_size
+from consensus.profile.sheet import ScoreSheet, Scoring
 from consensus.profile.stack import MOST_WEIGHT, UNFILLED, ApprovalStack, RankedStack
 from consensus.profile.weights import Weights, exact_weights
+from consensus.request import Entry
 
+Kind: TypeAlias = Literal["approval", "ranked", "scores"]
 VoterWeights: TypeAlias = ArrayLike | Iterable[object] | None
 
 _CELLS_AT_ONCE = 2**18  # so that a stack stays in the processor's cache
 _MOST_STACKED_CELLS = 2**16  # a larger election gains more from merging equal ballots, and can be stopped
+_TYPES = {"approval": "biu", "ranked": "iu", "scores": "iuf"}  # as numpy's letters
 _WANTED = {
     "approval": "Give an array of elections × voters × candidates, of True and False.",
     "ranked": "Give an array of elections × voters × places, of candidate numbers from 0. "
     "Fill up a short order with -1.",
+    "scores": "Give an array of elections × judges × candidates, of numbers. NaN is a gap.",
 }
 
 
 @dataclass(frozen=True, eq=False)
 class Elections:
-    """`ballots` has marks if it is boolean, and otherwise orders. Voter `v` weighs `counts[e][v] / scale`."""
+    """`ballots` has marks, orders or scores, as `kind` says. Voter `v` weighs `counts[e][v] / scale`."""
 
+    kind: Kind
     ballots: NDArray[Any]
     candidates: int
     counts: Ints
     scale: int
 
     @classmethod
-    def of(cls, given: ArrayLike, kind: str, candidates: int | None, weights: VoterWeights) -> Self:
-        """`kind` is "approval" or "ranked"."""
+    def of(cls, given: ArrayLike, kind: Kind, candidates: int | None, weights: VoterWeights) -> Self:
         ballots = _as_array(given, kind)
         if kind == "approval":
             ballots = _as_marks(ballots)
-            size = ballots.shape[2]
-            if candidates not in (None, size):
-                raise InputError(f"the marks are for {size} candidates", f"Leave out {option('candidates')}.")
-        else:
-            size = _checked_orders(ballots, candidates)
+        size = _checked_orders(ballots, candidates) if kind == "ranked" else ballots.shape[2]
+        if candidates not in (None, size):
+            raise InputError(f"the array is for {size} candidates", f"Leave out {option('candidates')}.")
         check_size(size)
-        return cls(ballots, size, *_weights(weights, ballots.shape[:2]))
+        return cls(kind, ballots, size, *_weights(weights, ballots.shape[:2]))
 
     def __len__(self) -> int:
         return len(self.ballots)
@@ -71,14 +74,14 @@ class Elections:
         return (slice(start, start + step) for start in range(0, len(self), step))
 
     def stack(self) -> ApprovalStack | RankedStack | None:
-        """None if the elections or their weights are too large for one, or if a voter has no weight."""
+        """None for scores, for elections or weights that are too large, and if a voter has no weight."""
         counts = self.counts
-        if self.cells > _MOST_STACKED_CELLS or counts.dtype.hasobject:
+        if self.kind == "scores" or self.cells > _MOST_STACKED_CELLS or counts.dtype.hasobject:
             return None
         counts = np.array(counts, np.int64, order="C")
         if counts.min() < 1 or int(counts.max()) * counts.shape[1] >= MOST_WEIGHT:
             return None
-        if self.ballots.dtype == np.bool_:
+        if self.kind == "approval":
             return ApprovalStack(counts, self.candidates, np.array(self.ballots, order="C"))
         return RankedStack(counts, self.candidates, np.array(self.ballots, np.int32, order="C"))
 
@@ -86,20 +89,30 @@ class Elections:
         """One election, over candidates who are named by their numbers."""
         ballots, names = self.ballots[election], building.given_names(self.candidates)
         weights = Weights(self.counts[election], self.scale)
-        if ballots.dtype == np.bool_:
+        if self.kind == "scores":
+            judges, scored = np.indices(ballots.shape).reshape(2, -1)
+            return ScoreSheet.from_scoring(names, Scoring(judges, scored, ballots.ravel()), weights)
+        if self.kind == "approval":
             return ApprovalProfile.from_cast(names, building.marked(ballots), weights)
         cast = Cast(np.arange(len(ballots) + 1) * ballots.shape[1], ballots.ravel())
         return RankedProfile.from_cast(names, cast.keeping(cast.entries != UNFILLED), weights)
 
 
-def _as_array(given: ArrayLike, kind: str) -> NDArray[Any]:
+def kind_for(entry: Entry) -> Kind:
+    """What the array must hold for a rule or an axiom of the catalog."""
+    if issubclass(entry.needs, ScoreSheet):
+        return "scores"
+    return "approval" if entry.ballots == "approval" else "ranked"
+
+
+def _as_array(given: ArrayLike, kind: Kind) -> NDArray[Any]:
     try:
         array = _from_lists(given) if isinstance(given, list) else np.asarray(given)
     except ValueError:
         raise InputError("the elections are not all of one shape", _WANTED[kind]) from None
     if array.ndim != 3 or not array.shape[1] or not array.shape[2]:
         raise InputError(f"the array has the shape {array.shape}", _WANTED[kind])
-    if array.dtype.kind not in ("biu" if kind == "approval" else "iu"):
+    if array.dtype.kind not in _TYPES[kind]:
         raise InputError(f"the array holds {array.dtype}", _WANTED[kind])
     return array
 

@@ -18,7 +18,7 @@ from consensus.formats import trec
 from consensus.report.layout import harmless
 
 _ONLY_FOR_ONE = ("stability", "samples", "top", "frontier", "motion")
-_RUN_NAME = re.compile(r".*\.(run|trec)(\.(gz|bz2|xz|zip))?", re.IGNORECASE)
+_PACKED_RUN = re.compile(r".*\.(run|trec)\.(gz|bz2|xz|zip)", re.IGNORECASE)
 _FIRST_BYTES = 4096
 
 
@@ -59,7 +59,7 @@ def _is_run(path: str) -> bool:
             head = file.read(_FIRST_BYTES)
     except OSError:
         return False
-    return trec.recognises(head.decode("utf-8-sig", "replace")) or bool(_RUN_NAME.fullmatch(path))
+    return trec.recognises(head.decode("utf-8-sig", "replace")) or bool(_PACKED_RUN.fullmatch(path))
 
 
 def _split(count: Callable[..., Any], output: Output, out: str | None, options: dict[str, Any]) -> None:

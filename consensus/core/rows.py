@@ -7,6 +7,8 @@ import numpy as np
 from consensus.core.numbers import Floats, Ints
 from consensus.core.partition import compact, turns
 
+_FEW = 500  # keys, which are sorted sooner than they are packed
+
 
 def along(values: Ints, positions: Ints) -> Ints:
     """Each row's values at that row's positions. It is three times as fast as `np.take_along_axis`.
@@ -26,11 +28,11 @@ def stable_order(keys: Ints) -> Ints:
     [1, 3, 0, 2]
     """
     bits = keys.shape[-1].bit_length()
-    if int(keys.max(initial=0)).bit_length() + bits > 63:
+    if keys.size < _FEW or int(keys.max()).bit_length() + bits > 63:
         return np.argsort(keys, kind="stable")
     packed = keys.astype(np.int64)  # with its position, which sorts several times as fast as a stable sort
     packed <<= bits
-    packed |= np.arange(keys.shape[-1])
+    packed |= np.arange(keys.shape[-1], dtype=np.min_scalar_type(-keys.shape[-1]))
     packed.sort()
     packed &= (1 << bits) - 1
     return packed

@@ -16,7 +16,7 @@ from consensus.formats.source import Source, blamed
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _LINE = re.compile(
-    rf"\s*(?:#.*\s+)*\S+[ \t]+(?:[Qq]0|0)[ \t]+\S+[ \t]+\d+[ \t]+{_NUMBER}[ \t]+\S+[ \t\r]*(?:\n|\Z)"
+    rf"\s*(?:#.*\s+)*\S+[ \t]+(?:[Qq]0|0)[ \t]+\S+[ \t]+{_NUMBER}[ \t]+{_NUMBER}[ \t]+\S+[ \t\r]*(?:\n|\Z)"
 )
 _FIELDS = 6
 _END = "\0"  # stands for the end of a line among the fields

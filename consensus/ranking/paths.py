@@ -9,9 +9,9 @@ from consensus.core.errors import OutOfTimeError
 from consensus.core.jit import kernel
 from consensus.core.numbers import Flags, Ints
 from consensus.core.options import option
+from consensus.core.rows import along, stable_order
 
 _WORD = 63  # bits of an int64 that a set uses, so that it is never negative
-_FEW_TO_SORT = 500
 _SLICE = 2**14  # majorities between looks at the clock
 _QUICK = 2**18  # pairs; a count of fewer takes milliseconds, and finishes whatever the time limit
 _PRIME = 67  # the powers of two below 2**66 all leave different remainders
@@ -42,22 +42,9 @@ def check_time(size: int, deadline: Deadline) -> None:
 
 
 def strongest_first(strengths: Ints) -> tuple[Ints, Flags]:
-    """An order that keeps equals as they are, and which in it are weaker than the one before.
-
-    The strengths, which are not negative, run along the last axis.
-    """
-    count = strengths.shape[-1]
-    if strengths.size > _FEW_TO_SORT and int(strengths.max()) * count < 2**62:
-        # Sorting each strength packed with its position is several times as fast as a stable sort.
-        keys = np.multiply(strengths, -count, dtype=np.int64, casting="unsafe")
-        keys += np.arange(count, dtype=np.uint32)
-        keys.sort()
-        order = np.empty(keys.shape, np.uint32)
-        np.divmod(keys, count, out=(keys, order), casting="unsafe")
-    else:
-        keys = -strengths
-        order = keys.argsort(kind="stable").astype(np.uint32)
-        keys.sort()
+    """An order that keeps equals as they are, and which in it are weaker than the one before, in each row."""
+    order = stable_order(strengths.max(initial=0) - strengths).astype(np.uint32)
+    keys = along(strengths, order)
     weaker = np.zeros(keys.shape, np.bool_)
     weaker[..., 1:] = keys[..., 1:] != keys[..., :-1]
     return order, weaker

@@ -1,6 +1,7 @@
 """The outcomes of a table that was split by a column: a summary, the first few, and the long table."""
 
 import collections
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -93,4 +94,13 @@ def _problems(result: Outcomes) -> list[str]:
     return texts
 
 
-OUTCOMES = View("Outcomes", by_sections, method)
+def _rows(result: Outcomes) -> Iterator[dict[str, object]]:
+    """The long table with each row's status, and then a row for each value that has no outcome."""
+    for row, status in zip(result.rows(), result.statuses[result.owners].tolist(), strict=True):
+        yield row | {"status": STATUSES[status]}
+    for position in sorted(result.problems):
+        row = dict.fromkeys(result.headings) | {result.headings[0]: result.values[position]}
+        yield row | {"status": STATUSES[result.statuses[position]]}
+
+
+OUTCOMES = View("Outcomes", by_sections, method, _rows)

@@ -12,7 +12,6 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from consensus.auditing.merit import Merit
-from consensus.core.deadline import Deadline
 from consensus.core.errors import ConsensusError, InputError
 from consensus.core.names import Names
 from consensus.core.numbers import Flags, Floats, Ints, exact_type
@@ -36,13 +35,31 @@ _LEFT = -1  # in place of a status, for a user who needs a call of their own
 _MOST_CELLS = 2**22  # of users by cells
 
 
+class Plan(NamedTuple):
+    """What all users with lists of one length share. `pool` has one candidate of each kind."""
+
+    pool: Pool
+    bounds: Sequence[Bounds]
+
+    @classmethod
+    def of(cls, pool: Pool, settings: ShortlistSettings, size: int) -> "Plan":
+        """For users with `size` candidates. With fewer than k, they have them all on the list."""
+        k = min(pool.k, size)
+        quotas = [
+            dataclasses.replace(each, top=k) if k < (each.top or 0) <= pool.k else each
+            for each in pool.quotas
+        ]
+        pool = dataclasses.replace(pool, k=k, quotas=quotas)
+        return cls(pool, bounds_of(pool, settings)[0])
+
+
 class Users(NamedTuple):
     """Users with equally many candidates, a row each. The candidates are listed in tie-break order.
 
-    `pool` has one candidate of each kind, and `kinds` says which each of a user's is. High `merits` are best.
+    `kinds` says which of the plan's kinds each candidate is. High `merits` are best.
     """
 
-    pool: Pool
+    plan: Plan
     kinds: Ints
     merits: Floats
 
@@ -69,21 +86,19 @@ def check(pool: Pool, sizes: Ints, request: Request[ShortlistSettings]) -> None:
 
 
 def shortlists(request: Request[ShortlistSettings], users: Users) -> Lists:
-    """A user with fewer than k candidates has them all on the list."""
-    pool = _for_places(users.pool, min(users.pool.k, users.kinds.shape[1]), request.limits.deadline())
     orders = falling_order(users.merits)
-    lists = _at_once(pool, request, users.kinds, orders)
+    lists = _at_once(users.plan, request, users.kinds, orders)
     falling = along(users.merits, orders)
     with_ties = np.flatnonzero((falling[:, 1:] == falling[:, :-1]).any(axis=1) & (lists.statuses != _LEFT))
     if len(with_ties):  # if a tie decided a list, the opposite tie-break gives another
         opposite = orders.shape[1] - 1 - falling_order(users.merits[with_ties, ::-1])
-        rivals = _at_once(pool, request, users.kinds[with_ties], opposite)
+        rivals = _at_once(users.plan, request, users.kinds[with_ties], opposite)
         lists.tied[with_ties] = (rivals.places != lists.places[with_ties]).any(axis=1)
         lists.statuses[with_ties[rivals.statuses == _LEFT]] = _LEFT
     for user in np.flatnonzero(lists.statuses == _LEFT).tolist():
         merit = Merit(users.merits[user], orders[user])
         try:
-            choice = _alone(pool, request, users.kinds[user], merit)
+            choice = _alone(users.plan.pool, request, users.kinds[user], merit)
         except ConsensusError as error:
             lists.statuses[user] = status_of(error)
             lists.problems[user] = str(error)
@@ -95,14 +110,8 @@ def shortlists(request: Request[ShortlistSettings], users: Users) -> Lists:
     return lists
 
 
-def _for_places(pool: Pool, k: int, deadline: Deadline) -> Pool:
-    quotas = [
-        dataclasses.replace(quota, top=k) if quota.top and quota.top > k else quota for quota in pool.quotas
-    ]
-    return dataclasses.replace(pool, k=k, quotas=quotas, deadline=deadline)
-
-
-def _at_once(pool: Pool, request: Request[ShortlistSettings], kinds: Ints, orders: Ints) -> Lists:
+def _at_once(plan: Plan, request: Request[ShortlistSettings], kinds: Ints, orders: Ints) -> Lists:
+    pool, bounds = plan
     rule, settings = request.rule.name, request.settings
     sorted_kinds = along(kinds, orders)
     ranks = np.tile(np.arange(pool.k), (len(orders), 1))
@@ -111,8 +120,8 @@ def _at_once(pool: Pool, request: Request[ShortlistSettings], kinds: Ints, order
         lists.statuses[:] = COUNTED
     elif rule == "detconstsort":
         _by_targets(pool, settings, sorted_kinds, lists)
-    elif rule == "quotas" and pool.quotas:
-        _within(bounds_of(pool, settings)[0], sorted_kinds, np.arange(len(sorted_kinds)), lists)
+    elif rule == "quotas" and bounds:
+        _within(bounds, sorted_kinds, np.arange(len(sorted_kinds)), lists)
     elif rule == "fair-star":
         _by_binomial_test(pool, settings, sorted_kinds, lists)
     return lists._replace(places=along(orders, ranks))

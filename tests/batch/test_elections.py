@@ -11,7 +11,7 @@ import consensus as cs
 from consensus import batch, study
 from consensus.batch.stacked import _FORMS, _ONE_AT_A_TIME
 from consensus.core.jit import Kernel
-from consensus.run.catalog import AXIOMS, RANKING_RULES
+from consensus.run.catalog import AXIOMS, RANKING_RULES, RULES
 from tests.rules import ON_BALLOTS, entry
 
 NAMES = [rule.example if rule.needs_setting else name for name, rule in ON_BALLOTS.items()]
@@ -125,6 +125,14 @@ def test_lists_parts_and_an_executor_change_nothing(monkeypatch):
         assert batch.elect(same, "pav", seats=2).committees.tolist() == wanted
     with ThreadPoolExecutor(2) as executor:
         assert batch.elect(marks, "pav", seats=2, executor=executor).committees.tolist() == wanted
+
+
+@pytest.mark.parametrize("rule", [name for name in RULES if name not in ON_BALLOTS])
+def test_a_rule_for_scores_takes_an_array_of_them(rule):
+    scores = np.random.default_rng(0).integers(0, 6, (4, 3, 5))
+    singles = [cs.elect(cs.ScoreSheet.from_scores(sheet), rule, seats=2) for sheet in scores]
+    wanted = [list(map(int, single.committee)) for single in singles]
+    assert batch.elect(scores, rule, seats=2).committees.tolist() == wanted
 
 
 def test_a_function_is_a_rule():

@@ -49,6 +49,7 @@ class _Found(NamedTuple):
     scores: Mapping[str, float] = {}
     tied: bool = False
     notes: tuple[Note, ...] = ()
+    recorded: Mapping[str, tuple[str, ...]] = {}  # the options that named a person, without the name
 
 
 def rank_by(table: Any, rule: RuleSpec | None = None, *, by: str, **options: Any) -> Outcomes:
@@ -111,8 +112,11 @@ def _one_by_one(split: Runs | Parts, asked: _Asked, executor: Executor | None) -
     numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
     listing = _listing([each.names for each in found], found, numbers)
     points = _listing([tuple(each.scores) for each in found], found, numbers)
+    recorded = {key: texts for each in found for key, texts in each.recorded.items()}
     return Outcomes(
-        profile=Input(nominees=Candidates(tuple(numbers)), provenance=split.provenance),
+        profile=Input(
+            nominees=Candidates(tuple(numbers)), provenance=split.provenance._replace(recorded=recorded)
+        ),
         remarks=_merged_notes(values, found),
         column=split.column,
         values=values,
@@ -138,8 +142,11 @@ def _count_all(asked: _Asked, reading: Mapping[str, Any], parts: Sequence[Any]) 
         else:
             names = result.ranking if isinstance(result, Ranking) else result.committee
             scores = {name: float(score) for name, score in (result.scores or {}).items()}
+            recorded = result.profile.provenance.recorded
             status = STATUSES.index(result.status)
-            found.append(_Found(status, None, result.rule, names, scores, bool(result.tied), result.notes))
+            found.append(
+                _Found(status, None, result.rule, names, scores, bool(result.tied), result.notes, recorded)
+            )
     return found
 
 

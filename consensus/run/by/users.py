@@ -1,7 +1,8 @@
 """Shortlists for users whose candidates are rows of one scored list, whether from a table or an array."""
 
 import dataclasses
-from collections.abc import Callable, Iterator
+import functools
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from functools import partial
 from typing import NamedTuple, cast
@@ -22,7 +23,7 @@ from consensus.results.by import COUNTED, ERROR
 from consensus.run.by.sharing import each_done
 from consensus.run.listing import pool_for
 from consensus.shortlisting import many
-from consensus.shortlisting.many import Lists, Users
+from consensus.shortlisting.many import Lists, Plan, Users
 from consensus.shortlisting.pool import Pool
 
 _CELLS_AT_ONCE = 2**16  # so that the work stays in the processor's cache
@@ -54,11 +55,12 @@ def lists_for(
     whole = Lists(
         np.full((count, width), NO_ONE), np.full(count, COUNTED, np.int8), np.zeros(count, np.bool_), {}
     )
+    plan_for = functools.cache(partial(Plan.of, pool, request.settings))
     offered: dict[int, Ints] = {}
 
     def task(users: Ints) -> Users:
         offered[users[0]], merits = offer(users)
-        return Users(pool, kinds[offered[users[0]]], merits)
+        return Users(plan_for(min(pool.k, merits.shape[1])), kinds[offered[users[0]]], merits)
 
     parts = list(_parts(sizes, request.rule.name in many.AT_ONCE))
     for users, lists in each_done(partial(many.shortlists, request), parts, task, executor):
@@ -97,7 +99,7 @@ def _by_kind(scored: ScoredList, request: Request[ShortlistSettings]) -> tuple[P
     }
     names = cast(Names, Coded(range(len(examples)), np.arange(len(examples))))
     one_of_each = ScoredList(
-        nominees=Candidates(names, attributes, bystanders=scored.nominees.bystanders),
+        nominees=Candidates(names, attributes, bystanders=_one_of_each(scored.nominees.bystanders)),
         scores=np.zeros(len(examples)),
         probabilities={name: chances[examples] for name, chances in scored.probabilities.items()},
     )
@@ -105,3 +107,8 @@ def _by_kind(scored: ScoredList, request: Request[ShortlistSettings]) -> tuple[P
     pool = dataclasses.replace(pool_for(one_of_each, for_one, request.limits.deadline()), k=int(k))
     many.check(pool, np.bincount(kinds), request)
     return pool, kinds
+
+
+def _one_of_each(bystanders: Mapping[str, Mapping[str, str]]) -> dict[str, Mapping[str, str]]:
+    """They only make known the values that a quota may name, and a catalogue may have millions of them."""
+    return dict({tuple(values.items()): (name, values) for name, values in bystanders.items()}.values())

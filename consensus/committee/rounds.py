@@ -24,21 +24,30 @@ _FEW_ENTRIES = 1000  # up to here, blind recounts in a kernel cost less than tho
 
 
 class Rounds(ABC):
-    """One count's progress."""
+    """One count's progress.
+
+    Candidates and distinct ballots are numbered from 0. `profile.approvers.of(c)` gives the ballots that
+    approve candidate `c`. Ballot `b` weighs `profile.counts[b] / profile.scale`, and has
+    `profile.ballots.lengths[b]` names. Use `.tolist()` before exact arithmetic, since int64 can overflow.
+    docs/architecture.md has a small subclass.
+    """
 
     def __init__(self, profile: ApprovalProfile) -> None:
         self._profile = profile
 
     @abstractmethod
     def best(self, standing: Flags) -> list[int]:
-        """All who tie for the next seat."""
+        """All who tie for the next seat among those `standing`: at least one, even if no one approves them.
+
+        Under quotas it may be called again before `elect`, with fewer standing.
+        """
 
     @abstractmethod
     def elect(self, winner: int) -> None: ...
 
     @abstractmethod
     def state(self) -> Hashable:
-        """All that the rest of the count depends on."""
+        """All that the rest of the count depends on; often `frozenset(winners)`."""
 
     def evidence(self) -> Evidence | None:
         """What the finished count has to show."""

@@ -1,8 +1,11 @@
 """What a reader or a rule assumed or repaired, and the wording that notes share."""
 
+import decimal
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
+
+_TINY = 10**30
 
 
 class Note(NamedTuple):
@@ -27,10 +30,13 @@ def figure(value: int | Fraction, decimals: int = 5, *, pad: bool = False) -> st
 def significant(value: int | Fraction) -> str:
     """A figure with enough decimals to show five digits, however small it is.
 
-    >>> significant(Fraction(1, 3000))
-    '0.00033333'
+    >>> significant(Fraction(1, 3000)), significant(Fraction(1, 3 * 10**5000))
+    ('0.00033333', '3.3333e-5001')
     """
-    return figure(value, max(5, 4 + len(str(value.denominator // max(1, value.numerator, -value.numerator)))))
+    reciprocal = value.denominator // max(1, abs(value.numerator))
+    if reciprocal >= _TINY:  # too many zeros to read
+        return f"{decimal.Context(5, Emin=decimal.MIN_EMIN).divide(value.numerator, value.denominator):.4e}"
+    return figure(value, max(5, 4 + len(str(reciprocal))))
 
 
 def counted(amount: int | Fraction, noun: str) -> str:

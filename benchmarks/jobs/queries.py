@@ -57,18 +57,19 @@ def pandas_rrf() -> Work:
 def ranx_rrf(from_files: bool = False) -> Work:
     import ranx
 
-    parts = [part.astype({"query": object, "doc": object}) for _, part in runs().groupby("system")]
-    paths = run_files() if from_files else []
+    def fused(read: list):
+        return ranx.fuse(read, norm=None, method="rrf")
 
-    def work() -> float:
-        read = [ranx.Run.from_file(path, "trec") for path in paths]
-        read = read or [ranx.Run.from_df(part, "query", "doc", "score") for part in parts]
-        fused = ranx.fuse(read, norm=None, method="rrf")
-        if from_files:
-            fused.save(f"{paths[0]}.out", "trec")
-        return len(fused)
+    def of_frames(frame) -> int:
+        parts = [part.astype({"query": object, "doc": object}) for _, part in frame.groupby("system")]
+        return len(fused([ranx.Run.from_df(part, "query", "doc", "score") for part in parts]))
 
-    return work
+    def of_files(paths: list[str]) -> None:
+        fused([ranx.Run.from_file(path, "trec") for path in paths]).save(f"{paths[0]}.out", "trec")
+
+    frame = runs()
+    of_frames(frame[: 5 * SYSTEMS * DEPTH])  # so that it has compiled
+    return partial(of_files, run_files()) if from_files else partial(of_frames, frame)
 
 
 def run_files() -> list[str]:
@@ -138,7 +139,7 @@ _FOLDERS: list[tempfile.TemporaryDirectory] = []  # removed when the process end
 _RRF = "RRF by query, 1,000,000 rows"
 _NUMPY = Side(numpy_quota, label="numpy, for one quota")
 JOBS = [
-    Job(f"{_RRF}, from a frame", Side(fuse), Side(ranx_rrf, "ranx"), times=5),
+    Job(f"{_RRF}, from a frame", Side(fuse), Side(ranx_rrf, "ranx", cap=600), times=5),
     Job(
         f"{_RRF}, beside pandas",
         Side(fuse),
@@ -146,7 +147,12 @@ JOBS = [
         times=1 / 3,
         same_answer=True,
     ),
-    Job(f"{_RRF}, TREC files in and out", Side(fuse_files), Side(partial(ranx_rrf, True), "ranx"), times=2),
+    Job(
+        f"{_RRF}, TREC files in and out",
+        Side(fuse_files),
+        Side(partial(ranx_rrf, True), "ranx", cap=600),
+        times=2,
+    ),
     *(Job(f"{rule} by query, 1,000,000 rows", Side(partial(fuse, rule))) for rule in ("borda", "combmnz")),
     *(
         Job(

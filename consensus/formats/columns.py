@@ -199,7 +199,7 @@ class _Arrays(Columns):
     def texts(self, name: str) -> tuple[list[str], Ints]:
         if name not in self._read:
             texts, codes = _numbered(self._given[name])
-            self._read[name] = list(map(tidy, texts)), codes.astype(np.min_scalar_type(len(texts)))
+            self._read[name] = _tidied(texts), codes.astype(np.min_scalar_type(len(texts)))
         texts, codes = self._read[name]
         return texts, codes.astype(np.int64)
 
@@ -216,6 +216,14 @@ class _Arrays(Columns):
 
 def _is_gap(text: str) -> bool:
     return words.is_gap(text) or text.casefold() in words.MISSING
+
+
+def _tidied(texts: list[str]) -> list[str]:
+    """A column of a million ids has nothing to tidy, and one look at them all shows it."""
+    joined = "".join(texts)
+    if joined.isascii() and joined.isprintable() and " " not in joined:
+        return texts
+    return list(map(tidy, texts))
 
 
 def _series_of(frame: Any) -> dict[Any, Any]:

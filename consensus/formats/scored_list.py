@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, cast
+from typing import cast
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from consensus.core.partition import Coded, numbered, turns
 from consensus.formats.columns import Columns
 from consensus.formats.named import look_alikes
 from consensus.formats.options import Best, Options, numbers_in
-from consensus.formats.privacy import PRIVATE
+from consensus.formats.scored_layout import Layout as Layout, is_attribute, name_column, scoring_columns
 from consensus.formats.source import blamed
 from consensus.formats.table import words
 from consensus.profile import Candidates, Provenance
@@ -24,27 +24,7 @@ from consensus.profile.criteria import Criteria
 from consensus.profile.scored import CERTAIN, ScoredList
 
 _LARGEST_SCORE = 1e100  # so that no sum overflows
-_FEW_GROUPS = 8  # a column with more values, and over one for every two rows, is free text
 _MOST_WORDS = 100  # of a column in a regression
-_ROW_NUMBER = words.Words(r"#|id|.* id|no|number|index")
-
-
-class Layout(NamedTuple):
-    """Which column is what. `grouping` columns are attributes, and with `or_words` so are the worded ones.
-
-    With `criteria`, there is no one `score`. Any of the `measures` that the table has are read too.
-    With `by`, the table holds a list for each value of that column, so a name may be repeated.
-    """
-
-    score: str | None = None
-    name: str | None = None
-    best: Best | None = None
-    probabilities: Sequence[str] = ()
-    grouping: Sequence[str] = ()
-    or_words: bool = True
-    criteria: Criteria | None = None
-    measures: Sequence[str] = ()
-    by: str | None = None
 
 
 def read_scores(columns: Columns, layout: Layout) -> ScoredList:
@@ -54,65 +34,38 @@ def read_scores(columns: Columns, layout: Layout) -> ScoredList:
         return _read(columns, layout)
 
 
-def holds_reviews(columns: Columns, layout: Layout) -> bool:
-    """Whether the table has battles or judges' scores, and not one score for each candidate."""
-
-    def headed(*groups: words.Words) -> int:
-        return sum(any(name in group for group in groups) for name in columns.names)
-
-    if layout.name is not None or layout.by is not None or layout.probabilities:
-        return False
-    if headed(words.VOTER, words.CRITERION) and headed(words.ITEM, words.NAME):
-        # A list, too, may say who scored each candidate. But there no candidate has two rows.
-        with blamed(columns.file):
-            name = _name_column(columns, [name for name in columns.names if name not in words.VOTER])
-            if name is not None and len(columns.texts(name)[0]) < columns.size:
-                return True
-    if layout.score is not None or layout.criteria is not None:
-        return False
-    if headed(words.SCORE, words.DERIVED) == 1:
-        return False
-    return bool(headed(words.WINNER) or headed(words.NUMBERED_JUDGE) > 1 or layout.best)
-
-
 def _read(columns: Columns, layout: Layout) -> ScoredList:
     roster = Roster(columns.names, "column")
 
     def found(values: Iterable[str]) -> list[str]:
         return [columns.names[number] for number in numbers_in(values, roster)]
 
-    if layout.criteria is not None and layout.score is not None:
-        raise InputError("the criteria make the score", f"Leave out {option('score')}.")
-    if layout.criteria is not None:
-        scoring = [columns.find(name) for name in layout.criteria.names]
-    else:
-        scoring = [_score_column(columns) if layout.score is None else columns.find(layout.score)]
+    scoring = scoring_columns(columns, layout)
     uncertain = found(layout.probabilities)
     measured = {name: columns.find(name) for name in layout.measures if roster.find(name) is not None}
     grouping = [column for column in found(layout.grouping) if column not in uncertain]
     by = None if layout.by is None else columns.find(layout.by)
     used = [*scoring, *uncertain, *measured.values(), *filter(None, [by])]
     others = [column for column in columns.names if column not in {*used, *grouping}]
-    name = _name_column(columns, others) if layout.name is None else columns.find(layout.name)
+    name = name_column(columns, others) if layout.name is None else columns.find(layout.name)
     if name is None and by is not None:
         name = next((column for column in others if not columns.holds_numbers(column)), None)
     if layout.or_words:
-        grouping += [column for column in others if column != name and _is_attribute(columns, column)]
+        grouping += [column for column in others if column != name and is_attribute(columns, column)]
 
-    criteria = layout.criteria and layout.criteria._replace(names=tuple(scoring))
-    parts = np.column_stack([_scores(columns, column, gaps=criteria is not None) for column in scoring])
     best = Options(best=layout.best).best or ("low" if all(c in words.RANK for c in scoring) else "high")
     notes = [*columns.notes, *_layout_notes(columns, name, scoring, best, [*used, *grouping])]
-    # The names and values may be `Coded`, which saves making a million strings that no one reads.
-    names = cast(Names, _names(columns, name, may_repeat=by is not None))
-    if criteria is None:
-        scores = parts[:, 0]
+    criteria, parts = None, None
+    if layout.criteria is None:
+        scores = _scores(columns, scoring[0], gaps=False)
         if columns.lines is not None or np.abs(scores).max() >= 2**53:
             _check_told_apart(columns, scoring[0], scores)
     else:
-        scores = criteria.combined(parts)
-        for row in np.flatnonzero(np.isnan(scores))[:1].tolist():
-            raise columns.error(row, "every criterion is missing", "Fill them in, or delete the row.")
+        criteria = layout.criteria._replace(names=tuple(scoring))
+        scores, parts = _combined(columns, criteria)
+    # The names and values may be `Coded`, which saves making a million strings that no one reads.
+    names = cast(Names, _names(columns, name, may_repeat=by is not None))
+    if criteria is not None and parts is not None:
         notes += criteria.gap_notes(parts, np.arange(len(parts)), names)
         parts = np.where(np.isnan(parts), scores[:, None], parts)
     attributes = {
@@ -126,7 +79,7 @@ def _read(columns: Columns, layout: Layout) -> ScoredList:
         sign=-1 if best == "low" else 1,
         probabilities=probabilities,
         criteria=criteria,
-        parts=criteria and parts,
+        parts=parts,
         measures={typed: measure(columns, column)[0] for typed, column in measured.items()},
         by=None if by is None else Coded(*columns.texts(by)),
     )
@@ -145,6 +98,16 @@ def measure(columns: Columns, column: str) -> tuple[Floats, list[str]]:
         raise InputError(problem, f"Give numbers, or up to {_MOST_WORDS} words.")
     others = np.arange(1, max(2, len(values.values)))
     return np.equal.outer(values.labels, others).astype(float), list(values.values)
+
+
+def _combined(columns: Columns, criteria: Criteria) -> tuple[Floats, Floats]:
+    """The scores, and a column for each criterion with NaN in its gaps."""
+    parts = np.column_stack([_scores(columns, column, gaps=True) for column in criteria.names])
+    scores = criteria.combined(parts)
+    if np.isnan(scores).any():
+        row = int(np.isnan(scores).argmax())
+        raise columns.error(row, "every criterion is missing", "Fill them in, or delete the row.")
+    return scores, parts
 
 
 def _scores(columns: Columns, column: str, *, gaps: bool) -> Floats:
@@ -166,40 +129,6 @@ def _check_told_apart(columns: Columns, column: str, scores: Floats) -> None:
         if digits[0] != digits[1]:
             problem = f"the score is too close to that on {columns.place(other)} to tell them apart"
             raise columns.error(row, problem, "Round the scores to 15 digits, or subtract a constant.")
-
-
-def _score_column(columns: Columns) -> str:
-    headed = [name for name in columns.names if name in words.SCORE or name in words.DERIVED]
-    if len(headed) == 1:
-        return headed[0]
-    numeric = [name for name in columns.names if columns.holds_numbers(name)]
-    choices = f"The columns of numbers are {listed(numeric)}." if numeric else "No column holds numbers."
-    raise InputError(
-        "it is not clear which column is the score",
-        f"Name it with {option('score')}, or several with {option('criteria')}. {choices} "
-        f"If each is a judge, say {option('best', 'high')}. For ballots, give {option('rank_by')}.",
-    )
-
-
-def _name_column(columns: Columns, others: Sequence[str]) -> str | None:
-    """The one headed so, or else the first column if it tells the rows apart."""
-    headed = [name for group in (words.NAME, words.ITEM, _ROW_NUMBER) for name in others if name in group]
-    headed.sort(key=columns.holds_numbers)
-    if headed:
-        return headed[0]
-    first = columns.names[0]
-    is_key = (
-        first in others and not columns.holds_numbers(first) and len(columns.texts(first)[0]) == columns.size
-    )
-    return first if is_key else None
-
-
-def _is_attribute(columns: Columns, column: str) -> bool:
-    if column in words.CLERICAL or column in words.NO_ATTRIBUTE or columns.holds_numbers(column):
-        return False
-    texts = columns.texts(column)[0]
-    repeats = len(texts) <= min(columns.size - 1, max(_FEW_GROUPS, columns.size // 2))
-    return repeats and any(texts) and not any(map(PRIVATE.search, texts))
 
 
 def _names(columns: Columns, column: str | None, *, may_repeat: bool) -> Sequence[str]:

@@ -81,13 +81,13 @@ class Protected:
 
     @classmethod
     def of(cls, profile: Input, protect: str | Iterable[str] | None) -> "Protected":
-        """By default, every attribute is protected."""
+        """By default, every attribute that any candidate has is protected."""
         if not profile.attributes:
             raise InputError(
                 "the candidates have no attributes", f"Give a table of them with {option('candidates')}."
             )
         roster = Roster(list(profile.attributes), "attribute")
-        typed = many(protect) or roster.names
+        typed = many(protect) or stated_attributes(profile) or roster.names
         chosen = [roster.names[number] for value in typed for number in roster.numbers(value)]
         if not chosen:
             raise InputError(

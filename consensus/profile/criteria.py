@@ -28,8 +28,8 @@ class Criteria(NamedTuple):
     def parse(cls, spec: CriteriaSpec) -> "Criteria":
         """From a typed value, several of them, or a dict. A name with no weight weighs 1.
 
-        >>> Criteria.parse("merit=2, impact")
-        Criteria(names=('merit', 'impact'), weights=(2.0, 1.0))
+        >>> Criteria.parse("merit=2, impact, cost=50%")
+        Criteria(names=('merit', 'impact', 'cost'), weights=(2.0, 1.0, 0.5))
         """
         if isinstance(spec, Mapping):
             pairs = [(tidy(name), weight) for name, weight in spec.items()]
@@ -88,5 +88,6 @@ def _named_weight(text: str) -> tuple[str, object]:
 
 
 def _weight(name: str, given: object) -> float:
-    """40% weighs 40, since only the proportions matter."""
-    return float(parse_setting(str(given).strip().removesuffix("%"), f"weight of '{name}'"))
+    text = str(given).strip()
+    weight = float(parse_setting(text.removesuffix("%"), f"weight of '{name}'"))
+    return weight / 100 if text.endswith("%") else weight

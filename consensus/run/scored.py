@@ -11,7 +11,8 @@ from consensus.formats import read
 from consensus.formats.candidates import CandidatesTable
 from consensus.formats.columns import Columns
 from consensus.formats.options import Best
-from consensus.formats.scored_list import Layout, holds_reviews, measure, read_scores
+from consensus.formats.scored_layout import Layout, holds_reviews
+from consensus.formats.scored_list import measure, read_scores
 from consensus.formats.source import Source
 from consensus.formats.table import words
 from consensus.formats.table.sheets import Readable, Sheet, opened

@@ -14,6 +14,7 @@ from consensus.core.numbers import Ints
 from consensus.core.options import option
 from consensus.core.ties import TieBreak
 from consensus.formats import read_ranking
+from consensus.groups.cells import stated_attributes
 from consensus.parity.demand import measured
 from consensus.profile import Election, Input
 from consensus.profile.scored import ScoredList
@@ -99,9 +100,10 @@ def shortlist(
     reading, settings = Reading.taken_from(options)
     request = request_for(k, rule, protect, quotas, tie_break, time_limit, settings)
     as_if = Counterfactual.of(counterfactual, mediators, resolving)
-    named, measures = named_in(request), as_if.columns if as_if else ()
+    named, measures = named_in(request), list[str]()
     if as_if is not None:
         named += as_if.reference.terms
+        measures += as_if.columns
     source = _source(scores, reading, rank_by, request.constraints.protect, named, measures)
     asks_for_fairness = (
         rule or request.constraints.quotas or request.constraints.protect or any(settings.values())
@@ -227,7 +229,7 @@ def _has_nothing_to_protect(source: Source) -> bool:
     """A bare column of scores is brought here to be made fair, so there a lack of attributes is an error."""
     profile = source.profile if isinstance(source, RankingAudit) else source
     is_bare = isinstance(profile, ScoredList) and profile.criteria is None
-    return not (profile.attributes or is_bare)
+    return not (stated_attributes(profile) or is_bare)
 
 
 def _positions(profile: Input, ranking: Iterable[object]) -> Ints:

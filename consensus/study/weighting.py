@@ -41,7 +41,10 @@ def over_weights(
     scored = result.profile
     assert isinstance(scored, ScoredList)
     if scored.criteria is None or len(scored.criteria.names) < 2:
-        remedy = f"Give each judge's scores, or several columns with {option('criteria')}."
+        remedy = (
+            f"Name several columns with {option('criteria')}. "
+            f"If there is a column for each judge, say {option('rank_by', 'adjusted-mean')}."
+        )
         raise InputError("one score for each candidate leaves nothing to vary", remedy)
     weights = np.array([*result.weights.nearest.values()] if result.weights else scored.criteria.weights)
     is_plain = result.rule in _PLAIN_TOPS

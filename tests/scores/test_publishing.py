@@ -42,7 +42,7 @@ def test_a_published_count_checks_and_can_be_typed_again(tmp_path, command):
 
 
 def test_the_order_of_the_judges_is_not_published(tmp_path):
-    judges = [{"Ash": -1.5, "Elm": 2}, {"Ash": 3, "Fir": 1.5e-30}, {"Elm": 4, "Fir": 5}]
+    judges = [{"Ash": -1.5, "Elm": 2}, {"Ash": 3, "Fir": 1e-30}, {"Elm": 4, "Fir": 5}]
     for name, order in [("one", judges), ("other", judges[::-1])]:
         weights = [0.5 if "Fir" in scores else 2 for scores in order]
         cs.publish(cs.mean(cs.ScoreSheet.from_scores(order, weights=weights)), tmp_path / name)

@@ -93,3 +93,11 @@ def test_a_tie_at_the_cut_is_found_behind_many_ties_below_it():
     result = cs.shortlist(sheet, 2)
     assert (result.basis.rule, result.tied) == ("kemeny", True)
     assert "a list with 2 in place of 1 is as good" in report.as_text(result)
+
+
+def test_an_attribute_that_no_one_has_stops_nothing():
+    sheet = cs.ScoreSheet.from_scores([[4, 3, 2, 1]] * 2).with_attributes({"notes": [""] * 4})
+    assert cs.shortlist(sheet, 2).rule == "plain"
+    sheet = sheet.with_attributes({"side": "XXYY"})
+    assert cs.shortlist(sheet, 2).ranking == ("0", "2")
+    assert list(cs.rank(sheet, parity=0).fairness.fpr) == ["side"]

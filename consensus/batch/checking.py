@@ -50,7 +50,7 @@ def check(
         candidates: How many stand, if the highest number is on no order.
         voter_weights: A weight for each voter, or a row of them for each election. They are exact.
         time_limit: The seconds that the test of one election may take; None for no limit.
-        executor: Spreads the work, as one from `study.workers` does.
+        executor: Spreads the work if it is long, as one from `study.workers` does.
 
     >>> marks = [[[1, 1, 0], [0, 0, 1]]] * 2
     >>> check(marks, [[0, 1], [0, 2]], "jr").holds.tolist()
@@ -62,8 +62,14 @@ def check(
     members = _as_committees(committees, elections)
     verdicts = Verdicts(np.empty(len(elections), np.bool_), np.empty(len(elections), np.bool_))
     spans = elections.spans(None if _is_as_weak_as_ejr_plus(tester) else ONE_BY_ONE)
-    parts = ((span, (elections[span], members[span])) for span in spans)
-    fill((verdicts.holds, verdicts.unsettled), partial(_check_part, tester, time_limit), parts, executor)
+    work = partial(_check_part, tester, time_limit)
+    fill(
+        (verdicts.holds, verdicts.unsettled),
+        work,
+        spans,
+        lambda span: (elections[span], members[span]),
+        executor,
+    )
     return verdicts
 
 
@@ -80,14 +86,14 @@ def condorcet_winners(
         orders: Elections × voters × places, of candidate numbers, with -1 to fill up a short order.
         candidates: How many stand, if the highest number is on no order.
         voter_weights: A weight for each voter, or a row of them for each election. They are exact.
-        executor: Spreads the work, as one from `study.workers` does.
+        executor: Spreads the work if it is long, as one from `study.workers` does.
 
     >>> condorcet_winners([[[0, 1, 2], [1, 2, 0], [2, 0, 1]], [[1, 0, 2], [1, 2, 0], [2, 0, 1]]]).tolist()
     [-1, 1]
     """
     elections = Elections.of(orders, "ranked", candidates, voter_weights)
     winners = np.empty(len(elections), np.int64)
-    fill((winners,), _condorcet_part, ((span, elections[span]) for span in elections.spans()), executor)
+    fill((winners,), _condorcet_part, elections.spans(), elections.__getitem__, executor)
     return winners
 
 

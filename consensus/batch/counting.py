@@ -81,7 +81,7 @@ def elect(
         candidates: How many stand, if the highest number is on no order.
         voter_weights: A weight for each voter, or a row of them for each election. They are exact.
         time_limit: The seconds that the search in one election may take; None for no limit.
-        executor: Spreads the work, as one from `study.workers` does.
+        executor: Spreads the work if it is long, as one from `study.workers` does.
         **settings: The rule's own, as for `consensus.elect`.
 
     >>> marks = [[[1, 1, 0], [1, 1, 0], [0, 0, 1]], [[0, 1, 1], [0, 1, 1], [0, 1, 0]]]
@@ -122,7 +122,7 @@ def rank(
         candidates: How many stand, if the highest number is on no order.
         voter_weights: A weight for each voter, or a row of them for each election. They are exact.
         time_limit: The seconds that the search in one election may take; None for no limit.
-        executor: Spreads the work, as one from `study.workers` does.
+        executor: Spreads the work if it is long, as one from `study.workers` does.
         **settings: The rule's own, as for `consensus.rank`.
 
     >>> rank([[[2, 0, 1], [2, 1, 0]], [[1, 0, 2], [0, 1, 2]]], "borda").rankings.tolist()
@@ -153,7 +153,7 @@ def _count(
     size, width = len(elections), request.constraints.seats or elections.candidates
     whole = _Counted(np.empty((size, width), np.int64), np.empty(size, np.bool_), np.empty(size, np.bool_))
     spans = elections.spans(None if has_stacked_form(request) else ONE_BY_ONE)
-    fill(whole, partial(_count_part, request, ties), ((span, elections[span]) for span in spans), executor)
+    fill(whole, partial(_count_part, request, ties), spans, elections.__getitem__, executor)
     return whole
 
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
-from functools import partial
 from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
-from consensus.core.workers import finished, result_of
+from consensus.run.sharing import each_done
 
 Part = TypeVar("Part")
 Arrays = Sequence[NDArray[Any]]
@@ -18,14 +17,11 @@ ONE_BY_ONE = 200  # the problems in a part, where each takes a call of its own
 def fill(
     wholes: Arrays,
     work: Callable[[Part], Arrays],
-    parts: Iterable[tuple[slice, Part]],
+    spans: Iterable[slice],
+    part_in: Callable[[slice], Part],
     executor: Executor | None,
 ) -> None:
-    """`work` gives, for one part, its span of rows of each of the `wholes`."""
-    for (span, _), future in finished(executor, partial(_on_part, work), parts):
-        for whole, rows in zip(wholes, result_of(future), strict=True):
+    """`work` gives, for the part in one span, those rows of each of the `wholes`."""
+    for span, done in each_done(work, list(spans), part_in, executor):
+        for whole, rows in zip(wholes, done, strict=True):
             whole[span] = rows
-
-
-def _on_part(work: Callable[[Part], Arrays], task: tuple[slice, Part]) -> Arrays:
-    return work(task[1])

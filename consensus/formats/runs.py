@@ -49,7 +49,7 @@ class _Roles(NamedTuple):
 def from_table(columns: Columns, by: str, given: Roles = (), best: Best | None = None) -> Runs | None:
     """None unless the table is plainly long. It then has nothing for the reader of ballots to settle."""
     roles = _roles(columns, by, given)
-    if roles is None:
+    if roles is None or not columns.size:
         return None
     are_searches = roles.judge in _SYSTEM or roles.item in _DOCUMENT
     try:

@@ -1,6 +1,7 @@
 """An outcome for each value of a column: a ranking for each query, or a list for each user."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +11,7 @@ import numpy as np
 
 from consensus.core.errors import ConsensusError, InfeasibleError, InputError, OutOfTimeError
 from consensus.core.names import Names, suggestion
-from consensus.core.notes import counted
+from consensus.core.notes import Note, counted, listed
 from consensus.core.numbers import Flags, Floats, Ints
 from consensus.results.base import Result
 from consensus.results.frames import Backend, frame_of
@@ -111,6 +112,19 @@ class Outcomes(Result):
             bool(self.tied[position]),
             self.problems.get(position),
         )
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        notes = list(super().notes)
+        if "" in self.values:
+            notes.append(Note("blank-value", f"The rows that have no '{self.column}' are counted together."))
+        uses = Counter(map(str.casefold, self.values))
+        if len(uses) < len(self.values):
+            alike = listed([value for value in self.values if uses[value.casefold()] > 1])
+            notes.append(
+                Note("look-alikes", f"These differ only in letter case, but are counted apart: {alike}.")
+            )
+        return tuple(notes)
 
     @property
     def unfairness(self) -> float | None:

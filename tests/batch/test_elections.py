@@ -123,6 +123,8 @@ def test_lists_parts_and_an_executor_change_nothing(monkeypatch):
     monkeypatch.setattr("consensus.batch.elections._CELLS_AT_ONCE", 200)
     for same in (marks.tolist(), marks.astype(int).tolist(), list(marks), np.asfortranarray(marks)):
         assert batch.elect(same, "pav", seats=2).committees.tolist() == wanted
+    monkeypatch.setattr("consensus.run.sharing._TRIAL", -1)
+    monkeypatch.setattr("consensus.run.sharing.WORTH_SHARING", 0)
     with ThreadPoolExecutor(2) as executor:
         assert batch.elect(marks, "pav", seats=2, executor=executor).committees.tolist() == wanted
 

@@ -59,6 +59,13 @@ def test_options_and_columns_that_only_the_full_reader_knows(table):
     assert_as_alone(table.assign(weight=table["voter"].str[1].astype(int) + 1), cs.rank, "borda")
 
 
+def test_a_frame_of_attributes_lets_each_query_meet_a_quota():
+    people = pd.read_csv(ROOT / "elections/documents.csv")
+    runs = [ROOT / path for path in RUNS.split()]
+    found = cs.elect(runs, by="query", seats=1, candidates=people, quotas="source=news >= 1")
+    assert [found[query].committee for query in found] == [("news-flood",), ("news-bakery",)]
+
+
 def test_unlike_ranks_with_equal_sums_are_a_tie():
     """With no offset, 1/2 + 1/3 + 1/6 is 1, though not in floats."""
     lists = {"s1": "ab", "s2": "cdb", "s3": "cdefgb"}
@@ -71,7 +78,7 @@ def test_unlike_ranks_with_equal_sums_are_a_tie():
 
 def test_each_ward_of_a_table_of_ballots(tmp_path):
     path = tmp_path / "wards.csv"
-    rows = ["North,Ash,Elm", "South,Fir,Oak", "North,Ash,Elm", "South,Oak,Fir", "North,Elm,", "South,Oak,"]
+    rows = ["North,Ash,Elm", "South,Fir,Oak", "North,Ash,Elm", "South,Oak,Fir", "north,Elm,", "South,Oak,"]
     path.write_text("\n".join(["Council election", "Ward,1st choice,2nd choice", *rows]))
     results = as_json(f"elect {path} --by ward -k 1")["results"]
     assert {ward: result["committee"] for ward, result in results.items()} == {

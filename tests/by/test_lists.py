@@ -125,8 +125,8 @@ def test_parts_and_an_executor_change_nothing(monkeypatch):
     scores = np.random.default_rng(0).random((50, 9))
     wanted = batch.shortlist(scores, 3, attributes=ITEMS, quotas="brand <= 1").orders.tolist()
     monkeypatch.setattr("consensus.run.by.users._CELLS_AT_ONCE", 40)
-    monkeypatch.setattr("consensus.run.by.sharing._TRIAL", -1)
-    monkeypatch.setattr("consensus.run.by.sharing.WORTH_SHARING", 0)
+    monkeypatch.setattr("consensus.run.sharing._TRIAL", -1)
+    monkeypatch.setattr("consensus.run.sharing.WORTH_SHARING", 0)
     with ThreadPoolExecutor(2) as executor:
         shared = batch.shortlist(scores, 3, attributes=ITEMS, quotas="brand <= 1", executor=executor)
     assert shared.orders.tolist() == wanted

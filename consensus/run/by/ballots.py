@@ -24,10 +24,10 @@ from consensus.results import Committee, Ranking
 from consensus.results.by import ERROR, STATUSES, Listing, Outcomes, status_of
 from consensus.run.asking import RuleSpec, entry_of
 from consensus.run.by.fusing import fused_runs, is_fused_at_once
-from consensus.run.by.sharing import each_done
 from consensus.run.by.tables import Parts, read_split
 from consensus.run.committees import elect
 from consensus.run.rankings import rank
+from consensus.run.sharing import each_done
 
 _ONLY_FOR_ONE = ("all_tied", "axioms", "top", "vacate")  # what they add has no place in a long table
 _MOST_IN_A_TASK = 50  # values
@@ -70,7 +70,7 @@ def _outcomes(table: Any, by: str, asked: _Asked) -> Outcomes:
     reading = {key: options.pop(key) for key in ReadOptions.__annotations__ if key in options}
     if isinstance(asked.rule, str) and not asked.rule.lower().startswith("fair-"):
         entry_of(asked.rule)  # so that a slip costs no wait
-    split = read_split(table, by, {key: value for key, value in reading.items() if value not in (None, ())})
+    split = read_split(table, by, _given(reading))
     asked = asked._replace(options=options)
     if isinstance(split, Runs) and split.are_searches and asked.rule is None:
         asked = asked._replace(rule="rrf")
@@ -83,8 +83,12 @@ def _outcomes(table: Any, by: str, asked: _Asked) -> Outcomes:
         outcomes = fused_runs(split, entry, settings, options.get("seats"))
     else:
         outcomes = _one_by_one(split, asked, executor)
-    recorded = {key: _as_json(value) for key, value in options.items() if value not in (None, ())}
+    recorded = {key: _as_json(value) for key, value in _given(options).items()}
     return dataclasses.replace(outcomes, recorded={"by": outcomes.column, **recorded})
+
+
+def _given(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in options.items() if value is not None}
 
 
 def _as_json(value: object) -> object:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from consensus.core.errors import InputError
 from consensus.core.notes import listed
 from consensus.core.options import option
+from consensus.core.partition import Coded
 from consensus.formats import runs, trec
 from consensus.formats.candidates import CandidatesTable
 from consensus.formats.columns import Columns
@@ -59,21 +60,24 @@ def read_split(given: Any, by: str, reading: Mapping[str, Any]) -> Runs | Parts:
             raise InputError("a TREC run is not a table", f"Leave out {listed(needless)}.")
         return _described(runs.from_trec(inputs, by), reading)
     (table,) = inputs
-    if reading.keys() <= _OF_A_LONG_TABLE:
-        columns = Columns.of(table, delimiter=reading.get("delimiter"))
-        with blamed(columns.file):
-            if not columns.size:
-                raise InputError("the table has no rows", "Check that it was saved whole.")
-            found = runs.from_table(
-                columns, columns.find(by), reading.get("columns", ()), reading.get("best")
-            )
-        if found is not None:
-            return _described(found, reading)
+    found = _long(table, by, reading) if reading.keys() <= _OF_A_LONG_TABLE else None
+    if found is not None:
+        return _described(found, reading)
     sheet = _as_sheet(table, reading.get("delimiter"))
     with blamed(sheet.name):
         column, sheets = split(sheet, by)
     provenance = Provenance(checksums=(sheet.sha256,) if sheet.sha256 else (), notes=sheet.notes)
     return Parts(column, sheets, {key: reading[key] for key in reading if key != "sheet"}, provenance)
+
+
+def _long(table: Any, by: str, reading: Mapping[str, Any]) -> Runs | None:
+    try:
+        columns = Columns.of(table, delimiter=reading.get("delimiter"))
+        column = columns.find(by)
+    except InputError:  # the reader of ballots takes more kinds of header
+        return None
+    with blamed(columns.file):
+        return runs.from_table(columns, column, reading.get("columns", ()), reading.get("best"))
 
 
 def _described(found: Runs, reading: Mapping[str, Any]) -> Runs:
@@ -87,11 +91,7 @@ def _described(found: Runs, reading: Mapping[str, Any]) -> Runs:
 def _as_sheet(table: Any, delimiter: str | None) -> Sheet:
     if isinstance(table, Mapping):
         columns = Columns.of(table)
-        cells = [
-            [name, *map(texts.__getitem__, codes)]
-            for name in columns.names
-            for texts, codes in [columns.texts(name)]
-        ]
+        cells = [[name, *Coded(*columns.texts(name))] for name in columns.names]
         rows = list(map(list, zip(*cells, strict=True)))
         return Sheet("the columns", lambda: iter([Batch(range(1, len(rows) + 1), rows)]))
     return Sheet.of(opened(table, None, None), delimiter)

@@ -20,8 +20,8 @@ from consensus.profile.scored import ScoredList
 from consensus.request import Request
 from consensus.request.shortlist import ShortlistSettings
 from consensus.results.by import COUNTED, ERROR
-from consensus.run.by.sharing import each_done
 from consensus.run.listing import pool_for
+from consensus.run.sharing import each_done
 from consensus.shortlisting import many
 from consensus.shortlisting.many import Lists, Plan, Users
 from consensus.shortlisting.pool import Pool

@@ -1,4 +1,4 @@
-"""The tasks of one table: in this process while they are quick, and otherwise on an executor."""
+"""Many like tasks: in this process while they are quick, and otherwise on an executor."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor

@@ -1,7 +1,11 @@
-"""Participatory budgets on a large city's real vote. Each side starts from ballots that it has read."""
+"""Participatory budgets on a large city's real vote, and their engines on a thousand seats."""
 
+import subprocess
+import sys
+import tempfile
 import tracemalloc
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -82,6 +86,17 @@ def memory() -> Work:
     return work
 
 
+def thousand_seats(*words: str) -> Work:
+    """A whole command on 50,000 ballots over 2,000 candidates."""
+    import consensus as cs
+
+    folder = tempfile.TemporaryDirectory()
+    ballots = np.random.default_rng(0).integers(0, 2000, (50_000, 16))
+    cs.write(cs.ApprovalProfile.from_sets(ballots, candidates=2000), Path(folder.name, "votes.cat"))
+    command = [sys.executable, "-m", "consensus", *words, "votes.cat"]
+    return lambda: subprocess.run(command, cwd=folder.name, capture_output=True, check=True).returncode
+
+
 def _peer(rule: str, label: str = "") -> Side:
     return Side(partial(pabutools, rule), "pabutools", label, once=True, cap=300)
 
@@ -108,5 +123,11 @@ JOBS = [
     ),
     Job(
         "Budget: memory of Add1", Side(memory, once=True), accept=("3× the profile", lambda times: times <= 3)
+    ),
+    Job(
+        "seq-Phragmén, 50,000 × 2,000, 1,000 seats, whole command",
+        Side(partial(thousand_seats, "elect", "-k", "1000", "--rule", "seq-phragmen")),
+        Side(partial(thousand_seats, "info"), label="reading it"),
+        times=0.5,
     ),
 ]

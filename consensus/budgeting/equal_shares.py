@@ -17,9 +17,12 @@ from consensus.committee.equal_shares.purchases import Purchases
 from consensus.core.errors import OutOfTimeError
 from consensus.core.numbers import Floats, Number, ratio
 from consensus.core.options import option
+from consensus.core.progress import Progress, report
 from consensus.core.ties import Choose, Tied
 from consensus.results import Deferred
 from consensus.results.funding import Reason
+
+_STEPS_BETWEEN_REPORTS = 1000
 
 
 def equal_shares(vote: Vote) -> tuple[Allocation, Tied]:
@@ -50,10 +53,12 @@ def equal_shares(vote: Vote) -> tuple[Allocation, Tied]:
 def _buy(vote: Vote, market: Market, money: int, choose: Choose) -> Spending:
     """One count, in which the voters have so much money together. It may overspend the budget."""
     spending, purchases = Spending(vote), Purchases(market, money).begun()
-    at_once = 1 if vote.limits else len(vote.running)  # any purchase may fill a cap
+    at_once = 1 if vote.limits else len(vote.costs)  # any purchase may fill a cap
     while True:
-        while winners := purchases.elect_clear_winners(spending.standing, at_once, vote.priority):
-            spending.fund(*winners)
+        winners = purchases.elect_clear_winners(spending.standing, at_once, vote.priority)
+        spending.fund(*winners)
+        if len(winners) == at_once:
+            continue
         tied = purchases.best(spending.standing)
         if not tied:
             return spending
@@ -67,8 +72,10 @@ def _add1(vote: Vote, market: Market, choose: Choose) -> tuple[int, Spending]:
     money = vote.budget
     kept = _buy(vote, market, money, choose)
     while kept.standing.any():
+        steps = (money - vote.budget) // vote.step
+        if steps and not steps % _STEPS_BETWEEN_REPORTS:
+            report(Progress(f"Add1 has taken {steps:,} steps"))
         if vote.deadline.passed:
-            steps = (money - vote.budget) // vote.step
             remedy = f"Raise {option('step')} or {option('time_limit')}."
             raise OutOfTimeError(f"time ran out after {steps:,} steps of Add1. {remedy}")
         richer = _buy(vote, market, money + vote.step, choose)

@@ -1,6 +1,7 @@
 """The rules that most cities use: fund the projects in order of votes."""
 
 import itertools
+from collections.abc import Iterator
 from functools import partial
 
 from consensus.budgeting.vote import Allocation, Spending, Vote
@@ -33,10 +34,7 @@ def fund_by_votes(vote: Vote, spending: Spending, choose: Choose, *, skip: bool 
     waiting = sorted(spending.losers(), key=lambda project: -votes[project])
     reasons: dict[int, Reason] = {}
     for _, equals in itertools.groupby(waiting, votes.__getitem__):
-        tied = list(equals)
-        while tied:
-            project = _next_of(tied, spending, choose, skip=skip)
-            tied.remove(project)
+        for project in _in_turn(list(equals), spending, choose, skip=skip):
             if spending.fits(project):
                 spending.fund(project)
                 continue
@@ -47,14 +45,17 @@ def fund_by_votes(vote: Vote, spending: Spending, choose: Choose, *, skip: bool 
     return reasons
 
 
-def _next_of(tied: list[int], spending: Spending, choose: Choose, *, skip: bool) -> int:
-    """Whose turn it is among projects with equal votes. It asks `choose` only if the order can matter."""
-    if len(tied) == 1 or (skip and not spending.fits(tied[0])):
-        return tied[0]
-    options = list(filter(spending.fits, tied)) if skip else tied
-    if spending.fits(*options) or not any(map(spending.fits, options)):
-        return options[0]
-    return choose(options, spending.state)
+def _in_turn(tied: list[int], spending: Spending, choose: Choose, *, skip: bool) -> Iterator[int]:
+    """Projects with equal votes, as the spending goes on. It asks `choose` only while the order matters."""
+    while len(tied) > 1:
+        fitting = list(filter(spending.fits, tied))
+        options = fitting if skip else tied
+        if not fitting or spending.fits(*options):
+            break
+        project = choose(options, spending.state)
+        tied = [other for other in tied if other != project]
+        yield project
+    yield from tied
 
 
 def _misfit(vote: Vote, spending: Spending, project: int) -> Reason:

@@ -12,6 +12,9 @@ from consensus.core.errors import InfeasibleError
 from consensus.core.notes import quoted
 from consensus.groups.system import minimal
 
+_LARGEST = 2**48  # HiGHS takes no larger coefficient, and floats hold whole sums of a few dozen such
+_ROUNDING = 1e-9  # of a bound, where the values were too large for that
+
 
 class Found(NamedTuple):
     """A set that is exactly lawful, its value, and a value that no set in the search can beat."""
@@ -61,18 +64,18 @@ class Program:
         start: Collection[int] | None = None,
     ) -> Found | None:
         vote, system = self._vote, self._vote.limits.system
+        rows = [number for number, (text, _) in enumerate(system.rows) if text in limits]
         problem = pulp.LpProblem("welfare", pulp.LpMaximize)
         chosen = {
             p: problem.add_variable(f"p{p}", int(p in holding), int(p not in lacking), pulp.LpInteger)
             for p in vote.running
         }
-        problem += _total(chosen, values)
-        problem += _total(chosen, vote.costs) <= vote.budget
-        rows = [number for number, (text, _) in enumerate(system.rows) if text in limits]
+        unit = _unit(chosen, values)
+        problem += _total(chosen, values, unit)
+        _keep_within(problem, chosen, vote.costs, 0, vote.budget)
         for row in rows:
-            total = _total(chosen, system.weights[:, row].tolist())
-            problem += total >= int(system.least[row])
-            problem += total <= int(system.most[row])
+            weights = system.weights[:, row].tolist()
+            _keep_within(problem, chosen, weights, int(system.least[row]), int(system.most[row]))
         guess = None if start is None else {f"p{project}": 1.0 for project in start}
         excluded = list(unlike)
         while True:
@@ -86,11 +89,26 @@ class Program:
                 break
             excluded = [projects]  # it passed only within the solver's tolerance
         value = sum(values[project] for project in projects)
-        if solution.proven:
+        if solution.proven and not any(values[project] % unit for project in chosen):
             return Found(projects, value, value)
-        everything = sum(max(0, values[project]) for project in vote.running)
-        return Found(projects, value, max(value + 1, math.ceil(min(solution.bound, everything))))
+        everything = sum(max(0, values[project]) for project in chosen)
+        bound = math.ceil(min(solution.bound * unit * (1 + _ROUNDING), everything))
+        return Found(projects, value, max(value + 1, bound))
 
 
-def _total(chosen: dict[int, Any], amounts: Sequence[int]) -> Any:
-    return pulp.LpAffineExpression([(variable, amounts[project]) for project, variable in chosen.items()])
+def _keep_within(problem: Any, chosen: dict[int, Any], amounts: Sequence[int], least: int, most: int) -> None:
+    unit = _unit(chosen, amounts)
+    total = _total(chosen, amounts, unit)
+    if least:
+        problem += total >= least / unit
+    problem += total <= most / unit
+
+
+def _unit(chosen: dict[int, Any], amounts: Sequence[int]) -> int:
+    """What to divide some amounts by for the solver. They stay whole unless they would be too large."""
+    own = [abs(amounts[project]) for project in chosen]
+    return max(1, math.gcd(*own), max(own) // _LARGEST)
+
+
+def _total(chosen: dict[int, Any], amounts: Sequence[int], unit: int) -> Any:
+    return pulp.LpAffineExpression([(variable, amounts[p] / unit) for p, variable in chosen.items()])

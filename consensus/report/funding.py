@@ -27,7 +27,7 @@ def _sections(result: Funding, width: int) -> list[Section]:
     heading = f"Funded by {result.request.rule.title}: {_in_all(result, money)}."
     outcome = [
         sentences([heading, *_about_voters(result)], width),
-        _funded_table(result, money, result.payments),
+        _funded_table(result, money, result.payments or {}, width),
         sentences(_about_shares(result, money), width),
     ]
     facts = [tie_sentence(result, "set of projects")]
@@ -52,7 +52,7 @@ def _checked_sections(result: FundingAudit, width: int) -> list[Section]:
     verdict = f"That overspends it by {money.named(over)}." if over > 0 else "That is within it."
     heading = f"Checked: {_in_all(result, money)}. {verdict}"
     return [
-        Section("The projects", [sentence(heading, width), _funded_table(result, money, None)]),
+        Section("The projects", [sentence(heading, width), _funded_table(result, money, {}, width)]),
         *_judgements(result, money, width),
         assumptions(result, width),
     ]
@@ -67,24 +67,21 @@ def _votes_heading(result: FundingAudit) -> str:
     return "Points" if gives_points(result.profile) or result.profile.kind == "ranked" else "Votes"
 
 
-def _funded_table(result: FundingAudit, money: Money, payments: Mapping[str, Number] | None) -> list[str]:
-    """The names come last, since cities' can be longer than a line."""
+def _funded_table(
+    result: FundingAudit, money: Money, payments: Mapping[str, Number], width: int
+) -> list[str]:
+    """On a terminal the names come last, since a city's can be longer than a line."""
     if not result.funded:
         return []
     votes = _votes_heading(result)
-    rows = [
-        [
-            "",
-            votes,
-            "Cost",
-            ("Each pays" if votes == "Votes" else "A point pays") if payments else "",
-            "Project",
-        ]
-    ]
+    pays = "Each pays" if votes == "Votes" else "A point pays"
+    rows = [["", "Project", votes, "Cost", pays if payments else ""]]
     for place, name in enumerate(result.funded, 1):
-        paid = figure(payments[name], 2, pad=True) if payments and name in payments else ""
-        rows.append([str(place), figure(result.votes[name]), money(result.costs[name]), paid, name])
-    return table(rows, ">>>><")
+        paid = figure(payments[name], 2, pad=True) if name in payments else ""
+        rows.append([str(place), name, figure(result.votes[name]), money(result.costs[name]), paid])
+    if width == UNWRAPPED:
+        return table(rows, "><>>>")
+    return table([[place, *figures, name] for place, name, *figures in rows], ">>>><")
 
 
 def _about_shares(result: Funding, money: Money) -> Iterator[str]:

@@ -30,8 +30,8 @@ _UTILITIES = {
     ("max-welfare", "approval"): "A project's welfare is its votes.",
 }
 _ADD1 = (
-    "That leaves some money unspent. So the count is made again with {step} more for every voter, and again, "
-    "and the last outcome before one that overspends the budget is kept."
+    "One such count leaves money unspent. So it is made again with {step} more for every voter to spend, and "
+    "again, and the last outcome before one that overspends the budget is kept."
 )
 
 

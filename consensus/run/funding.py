@@ -55,7 +55,7 @@ def fund(
         tie_break: "order" (as listed), "random:SEED", or names, the most favoured first.
         all_tied: Also list the tied outcomes.
         time_limit: The seconds after which "max-welfare" gives its best so far, and Add1 gives up.
-        gap: Let "max-welfare" stop once its outcome is proven within this share of the best.
+        gap: How far from the best the outcome may be. "max-welfare" seeks the very best all the same.
 
     >>> votes = ApprovalProfile.from_sets({("Pool", "Track"): 6, ("Trees",): 4})
     >>> votes = votes.with_attributes({"cost": {"Pool": 600, "Track": 400, "Trees": 300}})

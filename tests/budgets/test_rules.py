@@ -12,6 +12,7 @@ from hypothesis import given, settings, strategies as st
 
 import consensus as cs
 from consensus.profile.sheet import ScoreSheet
+from tests.cli import ROOT
 from tests.reference import budgets as naive
 
 THEMES = "XYZ"
@@ -164,6 +165,22 @@ def test_the_program_takes_over_from_long_lists(monkeypatch, drawn):
     assert (numbers(result.funded), result.status) == (naive.max_welfare(drawn[0], "approval"), "optimal")
 
 
+def test_more_prices_rise_in_a_round_than_are_scanned_for():
+    ballots = [dict.fromkeys([0, *range(1 + voter % 2, 150, 2)], 1) for voter in range(4)] + [{150: 1}] * 4
+    costs = [Fraction(cost) for cost in [39, *range(40, 189), 100]]
+    town = naive.Town(ballots, costs, Fraction(400), list(range(151)))
+    result = fund(town, "equal-shares", completion="none", utility="approval")
+    assert numbers(result.funded) == naive.equal_shares(town, "none", "approval")[0]
+
+
+def test_welfare_too_fine_for_the_solver_is_not_called_optimal():
+    votes = cs.ApprovalProfile.from_sets({("A",): 10**20 + 1, ("B",): 10**20})
+    votes = votes.with_attributes({"cost": [1, 1], "site": ["X", "X"]})
+    assert cs.fund(votes, "max-welfare", budget=1).funded == ("A",)
+    result = cs.fund(votes, "max-welfare", budget=2, quotas="site <= 1")
+    assert (result.status, result.bound > 10**20) == ("bounded", True)
+
+
 def test_a_result_can_come_back_from_a_worker():
-    result = cs.fund("elections/town.pb", "equal-shares", axioms="ejr+")
+    result = cs.fund(ROOT / "elections/town.pb", "equal-shares", axioms="ejr+")
     assert pickle.loads(pickle.dumps(result)).to_dict() == result.to_dict()

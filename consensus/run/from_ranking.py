@@ -34,8 +34,9 @@ def from_ranking(
     counterfactual: Counterfactual | None = None,
 ) -> Shortlist:
     """A shortlist is no more certain than the ranking under it, so that ranking's ties and status carry."""
-    rated, scored = rated_in(ranking.profile), scored_by(ranking, ranking.order)
+    rated = rated_in(ranking.profile)
     _check_enough(ranking.profile, len(rated), request.constraints.seats)
+    scored = scored_by(ranking, ranking.order)
     if counterfactual is not None:
         if not ranking.has_estimates:
             problem = "counterfactual scores need scores, and this ranking has only places"
@@ -67,7 +68,7 @@ def from_ranking(
 
 
 def rated_in(profile: Input) -> Ints:
-    if isinstance(profile, Reviews) and profile.review_counts.any():
+    if isinstance(profile, Reviews):
         return np.flatnonzero(profile.review_counts)
     return np.arange(len(profile.candidates))
 

@@ -1,7 +1,8 @@
-"""The rules that share places among cells, on a pool in which some candidates are in no cell.
+"""The rules that share places among cells, on a pool in which some candidates lack a value.
 
 A share would bind them, and no share would shut them out. So they keep the places that their scores give
-them, and the rule fills the others.
+them, and the rule fills the others. But where many lack only some of the values, they stay a cell of their
+own, or the attributes that they do have would no longer be balanced.
 """
 
 import dataclasses
@@ -32,17 +33,20 @@ def calibrated(pool: Pool, settings: ShortlistSettings) -> Choice:
 def _among_known(
     rule: Callable[[Pool, ShortlistSettings], Choice], pool: Pool, settings: ShortlistSettings
 ) -> Choice:
-    cells = pool.protected.cells
-    if cells.bound.all():
+    if pool.protected.cells.bound.all():
         return rule(pool, settings)
-    is_known = cells.bound[cells.labels]
-    if not is_known[pool.merit.order[: pool.k]].any():
+    is_known = ~_placed_by_score(pool)
+    if is_known.all():
+        return rule(pool, settings)
+    if not is_known.any():
         return plain(pool, settings)
     known, profile = np.flatnonzero(is_known), _only(pool.profile, is_known)
 
     def choice_of(merit: Merit) -> Choice:
         order = merit.order[: pool.k].copy()
         open_places = is_known[order]
+        if not open_places.any():
+            return Choice(order)
         among = Merit(merit.scores[known], np.searchsorted(known, merit.order[is_known[merit.order]]))
         fewer = dataclasses.replace(pool, profile=profile, merit=among, k=int(open_places.sum()))
         choice = rule(fewer, settings)
@@ -60,6 +64,15 @@ def _among_known(
         notes += (Note("unknown-by-score", text),)
     tied = pool.with_rival(choice.order, lambda merit: choice_of(merit).order)
     return tied._replace(shares=choice.shares, notes=notes)
+
+
+def _placed_by_score(pool: Pool) -> Flags:
+    """Those who have no value at all, and those in a cell with a gap that is too small to be due a place."""
+    cells, families = pool.protected.cells, pool.protected.attributes.values()
+    has_some = np.any([family.bound[family.labels] for family in families], axis=0)
+    is_small = ~cells.bound & (cells.sizes * pool.k < len(cells.labels))
+    by_score: Flags = ~has_some | is_small[cells.labels]
+    return by_score
 
 
 def _only(profile: Input, stays: Flags) -> Input:

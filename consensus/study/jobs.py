@@ -87,9 +87,9 @@ class Listing:
             scored = dataclasses.replace(self.scored, scores=ranked.scores[rated])
         else:
             rated = rated_in(ranked.ranking.profile)
+            if len(rated) < (self.request.constraints.seats or 1):
+                raise InfeasibleError("too few candidates were judged.")
             scored = scored_by(ranked.ranking, ranked.order)
-        if len(rated) < (self.request.constraints.seats or 0):
-            raise InfeasibleError("too few candidates were judged.")
         scores = ranked.scores
         if self.counterfactual is not None and scores is not None:
             scored = as_if(with_measures(scored, self.counterfactual.columns), self.counterfactual)[0]

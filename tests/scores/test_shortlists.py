@@ -101,3 +101,9 @@ def test_an_attribute_that_no_one_has_stops_nothing():
     sheet = sheet.with_attributes({"side": "XXYY"})
     assert cs.shortlist(sheet, 2).ranking == ("0", "2")
     assert list(cs.rank(sheet, parity=0).fairness.fpr) == ["side"]
+
+
+def test_a_column_that_is_mostly_blank_does_not_undo_the_balance_of_another():
+    attributes = {"gender": list("MMMMMMFFFFFF"), "needs": ["", "", "", "", "", "yes"] * 2}
+    result = cs.shortlist(range(12, 0, -1), 4, attributes=attributes)
+    assert result.fairness.audit.attributes["gender"].selected == {"F": 2, "M": 2}

@@ -35,3 +35,10 @@ def test_library_examples(page, monkeypatch):
 def test_every_rule_and_axiom_is_documented():
     page = "".join(path.read_text("utf-8") for path in PAGES if path.name != "benchmarks.md")
     assert [name for name in [*RULES, *AXIOMS] if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize("command", re.findall(r"\| `consensus (.*)` \|", PAGES[0].read_text("utf-8")))
+def test_each_users_first_command_runs(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = run(command)
+    assert result.exit_code == 0, result.output

@@ -70,7 +70,7 @@ def table(rules, columns):
 def tables():
     for kind in ("approval", "ranked"):
         rules = [name for name, rule in COMMITTEE_RULES.items() if rule.ballots == kind and name != "thiele"]
-        rules = [name for name in rules if not RULES[name].one_seat]
+        rules = [name for name in rules if name in ON_BALLOTS and not RULES[name].one_seat]
         yield table(rules, [name for name, axiom in AXIOMS.items() if axiom.ballots == kind])
     yield table([name for name in RANKING_RULES if name in ON_BALLOTS], ["condorcet"])
 

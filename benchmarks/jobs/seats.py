@@ -150,14 +150,14 @@ JOBS = [
         "Apportion the US House, Sainte-Laguë",
         Side(partial(house, "sainte-lague", 435)),
         Side(partial(house_by_apportionment, "saintelague", 435), "apportionment"),
-        times=2,
+        times=10,
         same_answer=True,
     ),
     Job(
         "Apportion the US House, Sainte-Laguë, beside votelib",
         Side(partial(house, "sainte-lague", 435)),
         Side(partial(house_by_votelib, 435), "votelib"),
-        times=5,
+        times=10,
         same_answer=True,
     ),
     *(

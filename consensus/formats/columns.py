@@ -22,6 +22,7 @@ from consensus.formats.table.header import Heading
 from consensus.formats.table.marks import NUMBERS, mark, marks_of
 from consensus.formats.table.sheets import Sheet, opened
 
+_MANY_TEXTS = 990  # of the first thousand rows
 _SAMPLE = 200  # cells, by which to tell numbers from words
 _GRADES = ("average", "mean")
 
@@ -72,7 +73,7 @@ class Columns:
         """Say, before any cell is read, that no other column will be. A file then loads only these."""
 
     def is_numeric(self, name: str) -> bool:
-        """Whether the column is typed as numbers, as no text file's is."""
+        """Whether the column is held as numbers, and not as texts."""
         return False
 
     def texts(self, name: str) -> tuple[list[str], Ints]:
@@ -139,6 +140,7 @@ class _File(Columns):
         self.file, self.sha256 = sheet.name, sheet.sha256
         self._headings = dict(zip(self.names, self._table.headings, strict=True))
         self._kept = self.names
+        self._numerals: dict[str, Floats | None] = {}
 
     @property
     def size(self) -> int:
@@ -153,7 +155,13 @@ class _File(Columns):
         return (*self._sheet.notes, *(self._table.notes if self.size else ()))
 
     def keep(self, names: Iterable[str]) -> None:
-        self._kept = list(dict.fromkeys(names)) or self.names[:1]
+        wanted = list(dict.fromkeys(names))
+        self._kept = [name for name in wanted if not self._has_many_texts(name)] or wanted or self.names[:1]
+
+    def _has_many_texts(self, name: str) -> bool:
+        """Whether its first rows nearly all differ, as a model's scores do. Its texts are then not kept."""
+        first = self._table.glance.column(self._headings[name])
+        return len(first.uses()) > _MANY_TEXTS
 
     @cached_property
     def _loaded(self) -> Cells:
@@ -165,7 +173,21 @@ class _File(Columns):
             return self._table.cells(headings, grades) if len(grades) > 1 else cells
 
     def _cells(self, name: str) -> Cells:
-        return self._loaded.column(self._headings[name])
+        heading = self._headings[name]
+        if name not in self._kept:
+            self._kept = [*self._kept, name]
+            vars(self).pop("_loaded", None)
+        return self._loaded.column(heading)
+
+    def is_numeric(self, name: str) -> bool:
+        if name not in self._numerals and name not in self._kept and self.size:
+            with blamed(self.file):
+                self._numerals[name] = self._table.numerals(self._headings[name])
+        return self._numerals.get(name) is not None
+
+    def _numbers(self, name: str) -> Floats:
+        values = self._numerals[name] if self.is_numeric(name) else None
+        return super()._numbers(name) if values is None else values
 
 
 class _Arrays(Columns):

@@ -207,3 +207,17 @@ def test_a_groups_name_stays_text():
         assert "<script>" not in page
         assert "\x1b" not in page + report.as_text(audit)
         assert "'=1+1" in report.as_csv(audit)
+
+
+def test_scores_that_all_differ_are_read_as_any_others(tmp_path):
+    scores = np.random.default_rng(0).random(1500)
+    rows = [f"{'FM'[n % 2]},{score!r},{n % 3 == 0}" for n, score in enumerate(scores.tolist())]
+    path = tmp_path / "decisions.csv"
+
+    def audited(last_row):
+        path.write_text("\n".join(["sex,score,ok", *rows, "", last_row]))
+        return cs.audit(path, selected="above-median", score="score", outcome="ok", protect="sex").to_dict()
+
+    assert audited("F,0.5,True")["tables"] == audited("F,50%,True")["tables"]
+    with pytest.raises(cs.InputError, match=r"line 1503: .*'high' is not a number"):
+        audited("F,high,True")

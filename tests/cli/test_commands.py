@@ -89,8 +89,9 @@ def test_check_measures_a_ranking(write):
     assert "leaves out Birch" in run(f"check {PANEL} --ranking short.txt").stderr
 
 
-def test_running_out_of_time():
-    assert "Not proven optimal" in run(f"rank {PANEL} --time-limit 0").output
+def test_running_out_of_time(tmp_path):
+    run(f"generate {tmp_path / 'close.soc'} -n 9 -m 30")
+    assert "Not proven optimal" in run(f"rank {tmp_path / 'close.soc'} --time-limit 0").output
     assert run(f"elect {CLUB} --rule droop-stv --time-limit 0").exit_code == 3
 
 

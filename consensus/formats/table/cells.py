@@ -16,7 +16,7 @@ from numpy.typing import DTypeLike, NDArray
 from consensus.core.errors import InputError
 from consensus.core.names import Roster, tidy
 from consensus.core.notes import Note
-from consensus.core.numbers import Flags, Ints
+from consensus.core.numbers import Flags, Floats, Ints
 from consensus.formats.privacy import redacted
 from consensus.formats.table.body import MAY_NOT_BE_DATA, Body
 from consensus.formats.table.extent import check_text
@@ -234,6 +234,21 @@ class Table:
         if ids is None:
             return cells
         return dataclasses.replace(cells, ids=fingerprints(cells.texts)[self._loaded.column(ids).codes[:, 0]])
+
+    def numerals(self, heading: Heading) -> Floats | None:
+        """A column of plain numerals, in the rows that `cells` last gave; None if it holds anything else.
+
+        It takes a pass of its own, and keeps no text, where `cells` would keep millions of different ones.
+        """
+        body = Body(self._header, self._filled, self._body.namesakes)
+        pick = operator.itemgetter(heading.position)
+        batches = map(body.of, self._sheet.batches())
+        try:
+            return np.concatenate(
+                [np.fromiter(map(float, map(pick, batch.rows)), float) for batch in batches]
+            )
+        except ValueError:
+            return None
 
     def _by_columns(self, headings: Sequence[Heading]) -> Cells | None:
         """A frame's columns, with no loop over its rows, unless some row may have to be passed over."""

@@ -4,7 +4,7 @@ import dataclasses
 import os
 from collections.abc import Iterable, Sequence
 from types import ModuleType
-from typing import NamedTuple, TypedDict, cast
+from typing import TypedDict, cast
 
 from consensus.core.errors import InputError
 from consensus.core.names import Roster, many
@@ -192,35 +192,6 @@ def read(
 
     people = CandidatesTable(candidates, profile, encoding, delimiter)
     return people.describing(_without(profile if declared else people.standing(profile), options.withdraw))
-
-
-class Question(NamedTuple):
-    """One question of a form. `form` is its layout, such as "grid", "ranks", "lists" or "choice"."""
-
-    title: str
-    form: str
-
-
-def questions(
-    path: Readable, *, sheet: str | None = None, encoding: str | None = None, delimiter: str | None = None
-) -> list[Question]:
-    """The questions that a table seems to hold, from left to right.
-
-    Args:
-        path: A file or a frame.
-        sheet: Which sheet of a workbook to read.
-        encoding: Of a text file, if it is not detected.
-        delimiter: Of the table, if it is not detected.
-
-    >>> questions("elections/form.csv")
-    [Question(title='Board', form='grid')]
-    """
-    from consensus.formats.table import propose, reading
-
-    source = opened(path, encoding, sheet)
-    with blamed(source.name):
-        survey = reading.survey_of(Sheet.of(source, delimiter), Options(delimiter=delimiter))
-        return [Question(layout.title, layout.form) for layout in propose.questions(survey)]
 
 
 def _roll(path: Readable, encoding: str | None, delimiter: str | None) -> list[list[str]]:

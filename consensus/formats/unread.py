@@ -3,6 +3,7 @@
 import re
 
 from consensus.core.errors import InputError
+from consensus.core.options import option
 from consensus.formats import trec
 from consensus.formats.source import Source
 
@@ -29,7 +30,7 @@ _KNOWN = (
 def check_readable(source: Source) -> None:
     head = source.head.lstrip() + "\n"
     if trec.recognises(source.head):
-        remedy = "Give it to `rank`, `elect` or `shortlist`; in the library, with by='query'."
+        remedy = f"Give it to `rank`, `elect` or `shortlist`, with {option('by', 'query')}."
         raise InputError("this is a TREC run, which has a ranking for each query", remedy)
     for pattern, name, remedy in _KNOWN:
         if re.match(pattern, head, re.IGNORECASE):

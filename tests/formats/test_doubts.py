@@ -47,6 +47,7 @@ def listing(arguments):
         ("""id,order / 1,"['A', 'B']" / 2,"['B', 'A']\"""", {"A>B": 1, "B>A": 1}),
         ('Time,Who? / @T,"Lind, Ada" / @T,"Marsh, Bo" / @T,Abstain', {"Lind, Ada": 1, "Marsh, Bo": 1, "": 1}),
         ("model,loss rank / A,1e-05 / B,2e-30 / C,1E-3", {"B>A>C": 1}),
+        ("A [Green],B,C / 2,1,3", {"B>A [Green]>C": 1}),
         ("Name,Vote / Oak,A / Yew,B / Fir,A", {"A": 2, "B": 1}),
         ("model,t score / gpt,1 / GPT,2", {"GPT>gpt": 1}),
         ("BoxPosition,rank1,rank2 / 4,A,B / 9,B,A", {"A>B": 1, "B>A": 1}),
@@ -206,3 +207,11 @@ def test_a_judge_who_saw_only_the_last_candidates():
 
 def test_lists_under_a_title():
     assert ballots(read(table("Club /  / Order / A;B / ;; / B;A"))) == {"A>B": 1, "B>A": 1}
+
+
+def test_a_long_table_may_describe_its_candidates_but_not_its_voters():
+    text = (
+        "reviewer,applicant,gender,faculty,verdict,score / j,A,F,Law,fund,5 / j,B,M,Law,drop,3 / "
+        "k,a,,Art,drop,1 / k,C,f,Art,fund,4"
+    )
+    assert read(table(text)).attributes == {"gender": ("F", "M", "F")}

@@ -26,7 +26,6 @@ _BOX = re.compile(
     r"(?:rank|choice)?[ _]?(?P<rank>\d{1,3})(?:(?:st|nd|rd|th)(?: choice)?)?[)\]]?",
     re.IGNORECASE,
 )
-_BOOKKEEPING = (words.CLERICAL, words.WEIGHT, words.EMAIL, words.STATUS, words.FINISHED)
 
 
 class Box(NamedTuple):
@@ -83,7 +82,7 @@ class Heading:
 
     @property
     def is_bookkeeping(self) -> bool:
-        return not self.text or any(self.text in group for group in _BOOKKEEPING)
+        return not self.text or self.text in words.BOOKKEEPING
 
 
 class Header(NamedTuple):
@@ -159,7 +158,7 @@ def _completes(upper: list[str], lower: list[str]) -> bool:
 
 
 def _is_heading(text: str) -> bool:
-    return any(text in group for group in (*_BOOKKEEPING, words.ITEM, words.VOTER))
+    return any(text in group for group in (words.BOOKKEEPING, words.ITEM, words.VOTER))
 
 
 def _under_questions(upper: list[str], lower: list[str]) -> list[Heading]:

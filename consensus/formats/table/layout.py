@@ -57,6 +57,11 @@ class Layout:
         """The columns that hold the votes."""
         return [heading for heading, role in self.roles.items() if role not in _ABOUT_ROWS]
 
+    @property
+    def is_bare_grid(self) -> bool:
+        """Whether nothing but their cells says that the columns are candidates."""
+        return self.form == "grid" and self.basis == "headings"
+
     def giving(self, role: Role, headings: Iterable[Heading]) -> "Layout":
         """With these columns in this role too."""
         return dataclasses.replace(self, roles={**self.roles, **dict.fromkeys(headings, role)})

@@ -85,6 +85,9 @@ class Survey:
         """Whether the rows are people's responses, which have a time each."""
         return any(column.holds_times for column in self.columns)
 
+    def has_ticks(self, column: Column) -> bool:
+        return not self.yes.isdisjoint(column.uses) if self.yes else "tick" in column.forms
+
     def rows(self, layout: Layout) -> Rows:
         """All the rows that count. What a check has loaded is kept, so that the table is read only once."""
         self._forget_unless(layout)

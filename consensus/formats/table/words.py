@@ -12,6 +12,9 @@ class Words:
     def __init__(self, *patterns: str) -> None:
         self._patterns = patterns
 
+    def __or__(self, other: "Words") -> "Words":
+        return Words(*self._patterns, *other._patterns)
+
     @functools.cached_property
     def _pattern(self) -> re.Pattern[str]:
         return re.compile("|".join(self._patterns).replace(" ", " ?"))
@@ -92,6 +95,10 @@ CLERICAL = Words(
     r"external (data )?reference|custom data \d+",
     "zeitstempel|horodateur|marca temporal|carimbo de data hora|tijdstempel",
 )
+
+BOOKKEEPING = CLERICAL | WEIGHT | EMAIL | STATUS | FINISHED
+NO_CANDIDATE = DERIVED | PERSONAL | VOTER | STAKE
+NO_ANSWER = PERSONAL | GROUP | STAKE | PERSON
 
 _PLACES = frozenset(
     {"precinct", "ward", "district", "batch", "box", "pile", "tabulator", "style", "position"}

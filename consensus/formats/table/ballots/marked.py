@@ -13,6 +13,7 @@ from consensus.core.options import option
 from consensus.formats.named import spelled
 from consensus.formats.options import Options
 from consensus.formats.privacy import quoted
+from consensus.formats.table.ballots.attributes import numbered
 from consensus.formats.table.ballots.ranks import skips_closed, too_many_skips
 from consensus.formats.table.ballots.rows import Rows, superseded
 from consensus.formats.table.cells import Cells
@@ -133,7 +134,7 @@ def _long(rows: Rows, layout: Layout, options: Options) -> Marked:
         raise keys.error(missing, "the cell is empty", "Give each row its voter and its candidate.")
     voters, judges = np.zeros(len(keys), np.int64), [""]
     for heading in layout.columns("voter"):
-        voters, judges = _numbered(keys.column(heading))
+        voters, judges = numbered(keys.column(heading))
     item_column = keys.columns(layout.columns("item"))
     names, numbers, notes = spelled(item_column.uses())
     items = item_column.mapped(numbers.__getitem__, np.int64)[:, 0]
@@ -159,23 +160,10 @@ def _long(rows: Rows, layout: Layout, options: Options) -> Marked:
     return marked.keeping(~np.isnan(marked.values))
 
 
-def _numbered(column: Cells) -> tuple[Ints, list[str]]:
-    """Each row's number among the texts that differ in more than case, and those texts."""
-    numbers: dict[str, int] = {}
-    texts: list[str] = []
-
-    def number(text: str) -> int:
-        if numbers.setdefault(text.casefold(), len(texts)) == len(texts):
-            texts.append(text)
-        return numbers[text.casefold()]
-
-    return column.mapped(number, np.int64)[:, 0], texts
-
-
 def _by_criterion(marked: Marked, keys: Cells, criteria: Criteria) -> Marked:
     """A row for each voter, candidate and criterion becomes one with a column for each criterion."""
     item_column, naming = map(keys.column, keys.headings)
-    numbers, known = _numbered(naming)
+    numbers, known = numbered(naming)
     pairs = marked.voters * len(marked.names) + marked.items
     _check_once(item_column, pairs * len(known) + numbers)
     _, first_rows, reviews = np.unique(pairs, return_index=True, return_inverse=True)

@@ -9,8 +9,10 @@ from consensus.core.options import option
 from consensus.formats.named import profile_of
 from consensus.formats.options import Options, numbers_in
 from consensus.formats.table import words
+from consensus.formats.table.ballots.attributes import by_owner
 from consensus.formats.table.ballots.marked import Marked
 from consensus.formats.table.ballots.rows import Rows
+from consensus.formats.table.header import Heading
 from consensus.formats.table.layout import Layout
 from consensus.formats.table.marks import RANKS
 from consensus.profile import Profile
@@ -25,11 +27,18 @@ def read_marked(marked: Marked, rows: Rows, layout: Layout, options: Options) ->
         profile = profile_of("approval", marked.names, cast, marked.weights, are_stakes=rows.are_stakes)
     else:
         profile = _rankings(marked, rows, layout, options)
-    attributes = {h.text: rows.cells.column(h).as_texts() for h in layout.columns("attribute")}
+    attributes = {heading.text: _attribute(rows, layout, heading) for heading in layout.columns("attribute")}
     if attributes:
         note = Note("attributes", f"Read as attributes, not judges: {listed(list(attributes))}.")
         profile = profile.with_attributes(attributes).noting(note)
     return profile.noting(*marked.notes)
+
+
+def _attribute(rows: Rows, layout: Layout, heading: Heading) -> list[str] | dict[str, str]:
+    column = rows.cells.column(heading)
+    if layout.form == "judges":
+        return column.as_texts()
+    return by_owner(rows.cells.columns(layout.columns("item")), column) or {}
 
 
 def _rankings(marked: Marked, rows: Rows, layout: Layout, options: Options) -> Profile:

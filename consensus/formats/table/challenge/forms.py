@@ -8,7 +8,7 @@ from consensus.formats.table.ballots.lists import split
 from consensus.formats.table.challenge.doubt import Doubt, Settled, roles_of, shown
 from consensus.formats.table.layout import Layout
 from consensus.formats.table.marks import VOTES, mark
-from consensus.formats.table.propose.marked import judges_of
+from consensus.formats.table.propose.judged import judges_of
 from consensus.formats.table.shape import Column, are_ranks, matrix
 from consensus.formats.table.survey import Survey
 
@@ -88,7 +88,7 @@ def guessed(survey: Survey, layout: Layout) -> Doubt | None:
 
 def sideways(survey: Survey, layout: Layout) -> Doubt | Settled | None:
     """A leaderboard, with its candidates in rows, would rank its tasks."""
-    if layout.form != "grid" or layout.basis != "headings" or survey.options.voters is not None:
+    if not layout.is_bare_grid or survey.options.voters is not None:
         return None
     columns = survey.of(layout.votes)
     names = [column for column in survey.unused(layout) if _may_name_candidates(survey, column)]
@@ -143,7 +143,7 @@ def criteria(survey: Survey, layout: Layout) -> Doubt | None:
 
 def two_contests(survey: Survey, layout: Layout) -> Doubt | None:
     """Two runs of columns that each count 1, 2, 3 would be merged into one contest with ties."""
-    if layout.form != "grid" or layout.basis != "headings" or len(layout.votes) > _MOST_SPLIT:
+    if not layout.is_bare_grid or len(layout.votes) > _MOST_SPLIT:
         return None
     values = matrix(survey.of(layout.votes))
     if survey.size < 3 or are_ranks(values):

@@ -21,13 +21,11 @@ _FEW_ANSWERS = 3
 
 def candidates(survey: Survey, layout: Layout) -> Doubt | None:
     """A candidate may be called `Weight` or `Time`."""
-    if layout.form != "grid" or layout.basis != "headings":
+    if not layout.is_bare_grid:
         return None
     grid = survey.of(layout.votes)
     beside = [c for c in survey.free if layout.roles.get(c.heading, "weight") == "weight" and c.heading.text]
-    beside = [
-        column for column in beside if not survey.is_unknown(column) or column.heading.text in words.KNOWN
-    ]
+    beside = [c for c in beside if c.heading.is_bookkeeping or c.heading.text in words.KNOWN]
     lost = [column for column in beside if _looks_like_votes(column, grid)]
     if not lost:
         return None
@@ -49,16 +47,15 @@ def _looks_like_votes(column: Column, grid: list[Column]) -> bool:
     values = matrix(grid)
     if are_ranks(values):
         return are_ranks(matrix([*grid, column]))
-    is_on_scale = (
-        np.nanmin(values) <= np.nanmin(column.numbers) <= np.nanmax(column.numbers) <= np.nanmax(values)
-    )
-    is_summed = heading.text in words.DERIVED or column.counts_rows or np.nanmax(values) <= 1
-    return bool(is_on_scale) and grid[0].heading < heading and not is_summed
+    lowest, highest = np.nanmin(values), np.nanmax(values)
+    if heading < grid[0].heading or heading.text in words.DERIVED or column.counts_rows or highest <= 1:
+        return False
+    return bool(lowest <= np.nanmin(column.numbers) and np.nanmax(column.numbers) <= highest)
 
 
 def marks(survey: Survey, layout: Layout) -> Doubt | None:
     """A candidate whose marks are all unknown words would vanish."""
-    if layout.form != "grid" or layout.basis != "headings":
+    if not layout.is_bare_grid:
         return None
     grid = survey.of(layout.votes)
     has_ticks = bool(layout.yes) or any("tick" in column.forms for column in grid)
@@ -76,19 +73,19 @@ def marks(survey: Survey, layout: Layout) -> Doubt | None:
     if not lost:
         return None
     texts = sorted({text for column in lost for text in column.texts if text.casefold() in column.uses})
-    problem = (
-        f"{shown(headings_of(lost))} stands beside the candidates, and holds {listed([*map(quoted, texts)])}"
+    holds = listed([quoted(text) for text in texts])
+    problem = f"{shown(headings_of(lost))} stands beside the candidates, and holds {holds}"
+    marking = f"each word that approves with {option('yes')}" if has_ticks else f"gaps with {option('blank')}"
+    remedy = (
+        f"If it is no candidate, {option('ignore')} it. "
+        f"If it is one, name all the candidates with {option('only')}, and {marking}."
     )
-    naming = (
-        f"name every word that approves with {option('yes')}" if has_ticks else f"{option('blank')} its words"
-    )
-    remedy = f"If it is no candidate, {option('ignore')} it. If it is one, {naming}"
-    return Doubt(problem, f"{remedy}, and name all the candidates with {option('only')}.", layout)
+    return Doubt(problem, remedy, layout)
 
 
 def numbers(survey: Survey, layout: Layout) -> Doubt | None:
     """Two columns of yes and no beside one of scores are sooner facts about people than their approvals."""
-    if layout.form != "grid" or layout.basis != "headings" or survey.is_form:
+    if not layout.is_bare_grid or survey.is_form:
         return None
     if not any("tick" in column.forms for column in survey.of(layout.votes)):
         return None
@@ -144,19 +141,21 @@ def weights(survey: Survey, layout: Layout) -> Doubt | None:
     unused = [c for c in survey.unused(layout) if survey.is_unknown(c) and not c.heading.question]
     numeric = [column for column in unused if column.may_be_weights]
     found = [column for column in numeric if column.heading.text in words.LIKELY_WEIGHT]
-    numeric = [column for column in numeric if column.heading.text not in words.SCORE]
-    numeric = [c for c in numeric if c.heading.text not in words.KNOWN and c.heading.text[-1] != "?"]
-    numeric = [column for column in numeric if not words.names_a_place(column.heading.text)]
+    numeric = [column for column in numeric if not _says_otherwise(column.heading.text)]
     if numeric and not found and layout.form != "pairs" and not survey.is_form:
         groups = [column for column in survey.unused(layout) if column.repeats and column not in numeric]
-        found = (
-            numeric if rows_differ(survey.of(layout.votes) + groups) else list(filter(_is_skewed, numeric))
-        )
+        are_merged = rows_differ(survey.of(layout.votes) + groups)
+        found = [column for column in numeric if are_merged or _is_skewed(column)]
     if not found:
         return None
     problem = f"{shown(headings_of(found))} may hold counts or stakes, and would be left out"
     remedy = f"If each row is one vote, {option('ignore')} it."
     return Doubt(problem, remedy, layout.giving("weight", [found[0].heading]), weighing(survey, found))
+
+
+def _says_otherwise(heading: str) -> bool:
+    is_known = heading in words.SCORE or heading in words.KNOWN
+    return is_known or heading.endswith("?") or words.names_a_place(heading)
 
 
 def _is_skewed(column: Column) -> bool:

@@ -37,7 +37,7 @@ def _all_are_ranks(layout: Layout, columns: Sequence[Column]) -> bool:
 
 def among_candidates(survey: Survey, layout: Layout) -> Doubt | None:
     """An index, a year, an id or a count would stand for election."""
-    if layout.form != "grid" or layout.basis != "headings":
+    if not layout.is_bare_grid:
         return None
     columns = survey.of(layout.votes)
     has_ticks = layout.kind == "approval" or any("tick" in column.forms for column in columns)
@@ -45,7 +45,8 @@ def among_candidates(survey: Survey, layout: Layout) -> Doubt | None:
     filled = [column for column in columns if column.has_votes]
     strays = [] if are_ranks(matrix(filled)) else _misfits(survey, filled)
     rest = [column for column in filled if column not in strays]
-    if not are_ranks(matrix(rest)):  # among scores, a candidate may well have none
+    are_whole = are_ranks(matrix(rest))
+    if not are_whole:  # among scores, a candidate may well have none
         empty = [column for column in empty if column in (columns[0], columns[-1])]
     if not strays + empty or not rest:
         return None
@@ -56,17 +57,14 @@ def among_candidates(survey: Survey, layout: Layout) -> Doubt | None:
     reasons = [f"{shown([column.heading])} {_reason(column)}" for column in strays + empty]
     problem = f"{listed(reasons)}, and would stand as a candidate"
     remedy = f"If that is right, name all the candidates with {option('only')}."
-    if any(column.is_distinct and not are_ranks(matrix(rest)) for column in strays):
+    if not are_whole and any(column.is_distinct for column in strays):
         remedy += f" If the rows are the candidates, give {option('columns', 'item=HEADING')}."
     return Doubt(problem, remedy, likeliest, ignoring(survey, ignored) | weighing(survey, weight))
 
 
 def _empty(survey: Survey, layout: Layout) -> list[Column]:
     columns = [column for column in survey.of(layout.votes) if not any(column.texts)]
-    cells = survey.rows(layout).cells if columns else None
-    return [
-        column for column in columns if cells is not None and not any(cells.column(column.heading).uses())
-    ]
+    return [column for column in columns if not any(survey.rows(layout).cells.column(column.heading).uses())]
 
 
 def _misfits(survey: Survey, columns: list[Column]) -> list[Column]:
@@ -74,23 +72,23 @@ def _misfits(survey: Survey, columns: list[Column]) -> list[Column]:
     if len(columns) < 3:
         return []
     large = _off_the_scale(columns)
-    if are_ranks(matrix([column for column in columns if column not in large])):
-        return large
-    columns = [column for column in columns if column not in large]
+    rest = [column for column in columns if column not in large]
+    return large if are_ranks(matrix(rest)) else large + _spoiling(survey, rest)
+
+
+def _spoiling(survey: Survey, columns: list[Column]) -> list[Column]:
+    """The one column, if any, that stops the others from being ranks."""
     values = matrix(columns)
-    for place, column in enumerate(columns[:_MOST_TRIED]):
+    may_be_ranks = survey.options.best != "high"
+    beyond = [column for column in columns if may_be_ranks and np.nanmax(column.numbers) > len(columns)]
+    has_enough = values.size - len(values) >= _ENOUGH_MARKS
+    for place, column in enumerate(columns[:_MOST_TRIED] if len(columns) > 2 else []):
         rest = np.delete(values, place, axis=1)
-        is_out_of_range = np.nanmax(column.numbers) > len(columns) and survey.options.best != "high"
-        is_telling = is_out_of_range or column.counts_rows or (rest.size >= _ENOUGH_MARKS and len(rest) > 2)
-        if is_telling and rest.shape[1] > 1 and are_ranks(rest):
-            return [*large, column]
-    if columns[0] is survey.columns[0] and columns[0].counts_rows and survey.size > 2:
-        return [*large, columns[0]]
-    beyond = [column for column in columns if np.nanmax(column.numbers) > len(columns)]
-    rest = matrix([column for column in columns if column not in beyond])
-    if len(beyond) == 1 and survey.options.best != "high" and rest.size >= _ENOUGH_MARKS:
-        return large + beyond if are_ranks(rest, ties=True) else large
-    return large
+        is_telling = column in beyond or column.counts_rows or (has_enough and len(values) > 2)
+        if is_telling and are_ranks(rest, ties=has_enough and beyond == [column]):
+            return [column]
+    is_index = columns[0] is survey.columns[0] and columns[0].counts_rows and survey.size > 2
+    return columns[:1] if is_index else []
 
 
 def _off_the_scale(columns: list[Column]) -> list[Column]:
@@ -149,10 +147,8 @@ def _summaries(judges: list[Column]) -> list[Column]:
     found = []
     for place in (0, -1):
         others = np.delete(values, place, axis=1)
-        if (
-            is_summary(values[:, place], others.T)
-            and (np.fmax.reduce(others, axis=1) > np.fmin.reduce(others, axis=1)).any()
-        ):
+        others_differ = (np.fmax.reduce(others, axis=1) > np.fmin.reduce(others, axis=1)).any()
+        if others_differ and is_summary(values[:, place], others.T):
             found.append(judges[place])
     return found
 
@@ -170,9 +166,8 @@ def among_ranks(survey: Survey, layout: Layout) -> Doubt | None:
         if len(numeric) > 1 or (len(named) > 1 and not share_names(named[-1], named[:-1])):
             return Doubt(problem, remedy, None)
         if numeric[0].may_be_weights:
-            return Doubt(
-                problem, remedy, layout.giving("weight", [numeric[0].heading]), weighing(survey, numeric)
-            )
+            weighed = layout.giving("weight", [numeric[0].heading])
+            return Doubt(problem, remedy, weighed, weighing(survey, numeric))
         return Doubt(problem, remedy, layout.ignoring([numeric[0].heading]), ignoring(survey, numeric))
     first, *others = columns
     if share_names(first, others) or not (first.is_private or (first.is_distinct and survey.size > 2)):

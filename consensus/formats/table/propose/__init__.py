@@ -12,7 +12,7 @@ from consensus.formats.privacy import quoted
 from consensus.formats.table import words
 from consensus.formats.table.header import Heading
 from consensus.formats.table.layout import MARKED, Layout
-from consensus.formats.table.propose import guesses, marked, named
+from consensus.formats.table.propose import grids, guesses, judged, named
 from consensus.formats.table.shape import Column
 from consensus.formats.table.survey import Survey, headings_of
 
@@ -66,24 +66,24 @@ def _tiers(survey: Survey) -> Iterator[list[Layout]]:
 def _finders(survey: Survey) -> list[list[Finder]]:
     """Options outweigh headings that name a layout, and those outweigh cells that look like one."""
     if survey.options.criteria is not None:
-        return [[marked.by_criteria]]
+        return [[judged.by_criteria]]
     if survey.given("rank", "list"):
         return [[named.given]]
     if survey.given("left", "right", "winner", "loser"):
         return [[named.pairs]]
     if survey.given("item", "value"):
-        return [[marked.long], [marked.judges]]
-    if marked.has_voters_in_columns(survey):
-        return [[named.pairs], [marked.long], [guesses.long], [marked.judges], [named.ranks, named.series]]
+        return [[judged.long], [judged.judges]]
+    if judged.has_voters_in_columns(survey):
+        return [[named.pairs], [judged.long], [guesses.long], [judged.judges], [named.ranks, named.series]]
     if survey.only:
-        return [[marked.chosen_grids]]
+        return [[grids.chosen]]
     return [
         [named.pairs],
-        [named.boxes, named.ranks, named.series, marked.named_grids, named.plain_lists],
-        [marked.long],
+        [named.boxes, named.ranks, named.series, grids.named, named.plain_lists],
+        [judged.long],
         [guesses.headerless, guesses.ranks, guesses.ticks],
         [guesses.long],
-        [marked.bare_grids],
+        [grids.bare],
         [named.lone_ranks],
         [named.lists],
         [named.choices],
@@ -109,7 +109,9 @@ def completed(survey: Survey, layout: Layout) -> Layout:
         remedy = f"Name one, with {option('columns', 'weight=HEADING')}."
         raise InputError(f"{each} could each be the weight", remedy, line=survey.table.line)
     layout = layout.giving("weight", headings_of(weights))
-    if layout.form in ("long", "pairs"):
+    if layout.form == "long":
+        return judged.with_attributes(survey, layout)
+    if layout.form == "pairs":
         return layout
     return layout.giving("voter", headings_of(survey.given("voter") or _voters(survey, layout)[:1]))
 

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from consensus.formats.table import words
 from consensus.formats.table.header import grouped
 from consensus.formats.table.layout import Layout
-from consensus.formats.table.propose.marked import grid_of, judges_of
+from consensus.formats.table.propose.grids import grid_of
+from consensus.formats.table.propose.judged import judges_of
 from consensus.formats.table.propose.named import names_a_side, pairs_in, ranks_in
 from consensus.formats.table.shape import (
     Column,

@@ -212,12 +212,11 @@ def choices(survey: Survey) -> Iterator[Layout]:
 
 
 def _answers(survey: Survey) -> list[Column]:
-    others = (words.PERSONAL, words.GROUP, words.STAKE, words.PERSON)
     columns = [column for column in survey.unknown if any(column.texts) and not column.is_private]
     columns = [
         column for column in columns if column.forms != {"tick"} or column.uses.keys() <= words.ANSWERS
     ]
-    return [column for column in columns if not any(column.heading.text in group for group in others)]
+    return [column for column in columns if column.heading.text not in words.NO_ANSWER]
 
 
 def _lists_in(survey: Survey, column: Column, basis: Basis) -> Layout:

@@ -14,7 +14,16 @@ from consensus.report.charts.cut import cut_chart
 from consensus.report.charts.stability import stability_chart
 from consensus.report.fairness import movement
 from consensus.report.layout import BULLET, Section, Table, percent, sentence, sentences
-from consensus.report.scores import Column, Scale, caveats, columned, coverage, plain_means
+from consensus.report.scores import (
+    Column,
+    Scale,
+    caveats,
+    chance,
+    columned,
+    coverage,
+    likely_places,
+    plain_means,
+)
 from consensus.results import Ranking
 from consensus.results.fairness import UNKNOWN
 from consensus.results.shortlist import Shortlist, ShortlistAudit
@@ -120,19 +129,10 @@ def _figures(result: ShortlistAudit, order: Ints, stability: Stability | None) -
                 Column("Likely range", [scale.span(stability.score_intervals.get(n)) for n in names])
             )
         elif stability.intervals:
-            columns.append(likely_places(stability, names))
+            columns.append(likely_places(stability.intervals, names))
     if isinstance(result, Shortlist) and (result.weights or result.counterfactual):
         columns.append(Column("Before", list(map(write, result.given_scores[order].tolist()))))
     return columns + coverage(result.profile, order)
-
-
-def likely_places(stability: Stability, names: Sequence[str]) -> Column:
-    spans = (dict.fromkeys(stability.intervals[name]) for name in names)
-    return Column("Likely places", [" to ".join(map(str, span)) for span in spans])
-
-
-def chance(share: Fraction) -> str:
-    return percent(share, 0)
 
 
 def _doubts(result: Shortlist, stability: Stability) -> list[str]:

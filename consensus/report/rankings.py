@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from consensus.core.notes import figure, significant
 from consensus.profile.reviews import Reviews
@@ -14,22 +15,25 @@ from consensus.report.head_to_head import head_to_head_paragraphs
 from consensus.report.layout import UNWRAPPED, Section, Table, View, sentence, sentences, table
 from consensus.report.method import SEARCH, of_rule
 from consensus.report.outcomes import CERTAINTY, alternatives, assumptions, proof_sentence, tie_sentence
-from consensus.report.places import chance, likely_places
 from consensus.report.scores import (
     ELO,
     Column,
     Scale,
     caveats,
+    chance,
     columned,
     coverage,
     criteria_method,
     extent,
     judges_section,
+    likely_places,
     other_notes,
     plain_means,
 )
 from consensus.results import Ranking, RankingAudit
-from consensus.results.studies import Stability
+
+if TYPE_CHECKING:  # a plain ranking should not wait for it
+    from consensus.results.studies import Stability
 
 _DISAGREEMENT = (
     "A ranking disagrees with a voter once for each pair of candidates that it puts the other way round. "
@@ -61,7 +65,7 @@ def _sections(result: Ranking, width: int) -> list[Section]:
     ]
 
 
-def outcome_section(result: Ranking, width: int, stability: Stability | None = None) -> Section:
+def outcome_section(result: Ranking, width: int, stability: "Stability | None" = None) -> Section:
     fair = "Fair-" if _was_made_fair(result) else ""
     points = ", with points" if result.scores and not result.estimate else ""
     heading = f"Ranking by {fair}{result.request.rule.title}{points}:"
@@ -69,7 +73,7 @@ def outcome_section(result: Ranking, width: int, stability: Stability | None = N
     return Section("Outcome", paragraphs, replaces=stability is not None)
 
 
-def _places(result: Ranking, stability: Stability | None) -> Table:
+def _places(result: Ranking, stability: "Stability | None") -> Table:
     """A terminal shows headings only where there is more than a list with points."""
     names, order = result.ranking, result.order
     tied = {name for tier in result.tiers if len(tier) > 1 for name in tier}
@@ -94,7 +98,7 @@ def _places(result: Ranking, stability: Stability | None) -> Table:
         more = plain_means(result.profile, order) + more
     if stability is not None:
         chances = [chance(stability.chances[name]) for name in names]
-        more = [likely_places(stability, names), Column(f"Top {stability.top}", chances), *more]
+        more = [likely_places(stability.intervals, names), Column(f"Top {stability.top}", chances), *more]
     columns = [*first, *points, *more, Column("", remarks, "<")]
     if more or result.estimate:
         return columned(columns)

@@ -1,7 +1,7 @@
 """What the views of rankings and shortlists share: scores, coverage, the judges, and any caveats."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -89,6 +89,15 @@ def coverage(profile: Input, order: Ints) -> list[Column]:
         return [Column("Reviews", [texts[count] for count in counts])]
     judges = figure(profile.discloses(profile.voters))
     return [Column("Coverage", [f"{texts[count]} of {judges}" for count in counts])]
+
+
+def likely_places(intervals: Mapping[str, tuple[int, int]], names: Sequence[str]) -> Column:
+    spans = (dict.fromkeys(intervals[name]) for name in names)
+    return Column("Likely places", [" to ".join(map(str, span)) for span in spans])
+
+
+def chance(share: Fraction) -> str:
+    return percent(share, 0)
 
 
 def plain_means(profile: Input, order: Ints) -> list[Column]:

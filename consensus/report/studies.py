@@ -9,6 +9,7 @@ from consensus.report import places, rankings
 from consensus.report.charts.frontier import frontier_chart
 from consensus.report.charts.stability import stability_chart
 from consensus.report.layout import BULLET, Section, View, percent, sentence, sentences, table
+from consensus.report.scores import likely_places
 from consensus.results import Committee, Ranking, Result
 from consensus.results.shortlist import Shortlist
 from consensus.results.studies import Frontier, Stability
@@ -80,7 +81,7 @@ def _of_places(result: Stability, drawn: str, width: int) -> list[Sequence[str]]
     heading = (
         f"In {drawn}, the middle 95% of each one's places, and how often they were in the top {result.top}:"
     )
-    intervals = places.likely_places(result, result.order).cells
+    intervals = likely_places(result.intervals, result.order).cells
     rows = [
         [str(place), name, interval, percent(result.chances[name])]
         for place, (name, interval) in enumerate(zip(result.order, intervals, strict=True), 1)

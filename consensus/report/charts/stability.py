@@ -47,6 +47,10 @@ def _draw_intervals(result: Stability, intervals: Mapping[str, tuple[int, int]])
 
 def _draw_chances(result: Stability, axis: str) -> "Figure":
     order, chances = result.order, result.chances
+    if not isinstance(result.outcome, Committee):  # a long list has many who never come near
+        order = order[
+            : max(1, len(result.chosen)) + sum(chances[name] > 0 for name in order[len(result.chosen) :])
+        ]
     first = max(0, min(result.top - MOST_ROWS // 2, len(order) - MOST_ROWS))
     names = order[first : first + MOST_ROWS]
     labels = list(map(label, names))

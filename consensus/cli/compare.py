@@ -16,7 +16,7 @@ from consensus.formats import read
 from consensus.report.kinds import Shown
 from consensus.run.catalog import RULES
 from consensus.run.catalog.funding import FUNDING_RULES
-from consensus.study.plan import split_rules
+from consensus.study.rule_lists import split_rules
 
 
 @click.command()

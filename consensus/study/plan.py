@@ -1,15 +1,14 @@
 """The rules and options of a comparison, and their outcomes on one election."""
 
 import dataclasses
-import re
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias, Unpack
+from typing import Any, Unpack
 
 from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
 from consensus.core.errors import ConsensusError, InputError
-from consensus.core.names import Names, folded, many
+from consensus.core.names import Names, many
 from consensus.core.options import option
 from consensus.core.ties import TieBreak
 from consensus.profile import Profile
@@ -19,16 +18,22 @@ from consensus.request.parity import ParitySpec
 from consensus.request.settings import SettingKeywords
 from consensus.results import Verdict
 from consensus.results.comparisons import Outcome, Trial
-from consensus.run.asking import RuleSpec, entry_of
 from consensus.run.catalog import AXIOMS, RANKING_RULES, RULES, look_up
 from consensus.run.catalog.funding import FUNDING_RULES
 from consensus.run.committees import run_election
 from consensus.run.rankings import run_ranking
 from consensus.run.testers import verdicts
-
-Rules: TypeAlias = RuleSpec | Iterable[RuleSpec]
-
-_FOR_BUDGETS = {spelling: rule for rule in FUNDING_RULES.values() for spelling in (rule.name, *rule.aliases)}
+from consensus.study.rule_lists import (
+    FOR_BUDGETS,
+    Rules as Rules,
+    are_for_budgets,
+    each_once,
+    entries_of,
+    for_budgets,
+    in_catalog_order,
+    is_all,
+    split_rules,
+)
 
 
 class _SettingKeywords(SettingKeywords, FundingKeywords, total=False):
@@ -93,16 +98,16 @@ class Plan:
         given_axioms = [str(name) for name in split_rules(many(axioms))]
         given = {key: value for key, value in settings.items() if value not in (None, ())}
         plan = cls(
-            _each_once(_entries([rule for rule in given_rules if not _is_all(rule)], given)),
-            _in_catalog_order(
-                look_up(name, AXIOMS.values(), "axiom") for name in given_axioms if not _is_all(name)
+            each_once(entries_of([rule for rule in given_rules if not is_all(rule)], given)),
+            in_catalog_order(
+                look_up(name, AXIOMS.values(), "axiom") for name in given_axioms if not is_all(name)
             ),
             given,
             Constraints.of(seats, quotas=quotas, sitting=sitting, parity=parity, protect=protect),
             TiePolicy(tie_break, all_tied),
             Limits(time_limit, gap),
-            all_rules=not given_rules or any(map(_is_all, given_rules)),
-            all_axioms=any(map(_is_all, given_axioms)),
+            all_rules=not given_rules or any(map(is_all, given_rules)),
+            all_axioms=any(map(is_all, given_axioms)),
         )
         plan._check()
         return plan
@@ -132,17 +137,15 @@ class Plan:
         """With every rule or axiom that suits these ballots, where all were asked for."""
         rules, axioms = self.rules, self.axioms
         if self._funds(profile):
-            rules = _each_once(
-                [*map(_for_budgets, rules), *(FUNDING_RULES.values() if self.all_rules else ())]
-            )
+            rules = each_once([*map(for_budgets, rules), *(FUNDING_RULES.values() if self.all_rules else ())])
             axioms = (AXIOMS["ejr+"],) if self.all_axioms else axioms
             return dataclasses.replace(self, rules=rules, axioms=axioms, all_rules=False, all_axioms=False)
         if self.all_rules:
             among = RULES if self._elects(profile) else RANKING_RULES
-            rules = _each_once([*rules, *(rule for rule in among.values() if self._suits(rule, profile))])
+            rules = each_once([*rules, *(rule for rule in among.values() if self._suits(rule, profile))])
         if self.all_axioms:
             suited = (axiom for axiom in AXIOMS.values() if isinstance(profile, axiom.needs))
-            axioms = _each_once([*axioms, *suited])
+            axioms = each_once([*axioms, *suited])
         return dataclasses.replace(self, rules=rules, axioms=axioms, all_rules=False, all_axioms=False)
 
     def trials(self, profile: Profile) -> Iterator[Trial]:
@@ -191,7 +194,7 @@ class Plan:
 
     @property
     def _asks_for_budgets(self) -> bool:
-        return _are_for_budgets(self.settings) or any(rule.gives == "funding" for rule in self.rules)
+        return are_for_budgets(self.settings) or any(rule.gives == "funding" for rule in self.rules)
 
     def _suits(self, rule: Entry, profile: Profile) -> bool:
         if rule.one_seat and (self.constraints.seats or profile.seats or 1) > 1:
@@ -204,7 +207,7 @@ class Plan:
             return True
         if profile.nominees.terms is None or self.constraints.seats or self._asks_for_rankings:
             return False
-        return not self.settings and all(rule.name in _FOR_BUDGETS for rule in self.rules)
+        return not self.settings and all(rule.name in FOR_BUDGETS for rule in self.rules)
 
     def _elects(self, profile: Profile) -> bool:
         if self._asks_for_committees or profile.kind == "approval":
@@ -219,7 +222,7 @@ class Plan:
         if self._funds(profile):
             from consensus.run.funding import budget_axioms, run_funding
 
-            rule, axioms = _for_budgets(rule), budget_axioms(self.axiom_names)
+            rule, axioms = for_budgets(rule), budget_axioms(self.axiom_names)
             return run_funding(
                 profile,
                 Request(rule, self._settings_of(rule), self.constraints, self.ties, self.limits, axioms),
@@ -234,54 +237,3 @@ class Plan:
             with Deadline(self.limits.time_limit) as deadline:
                 judged[result.committee] = verdicts(result.profile, result.committee, self.axioms, deadline)
         return dataclasses.replace(result, axioms=judged[result.committee])
-
-
-def split_rules(rules: Rules) -> list[RuleSpec]:
-    """One rule to an item. A text may be a comma list, though "thiele:1,1/2" stays whole."""
-    given = [rules] if isinstance(rules, str | Entry) or callable(rules) else rules
-    split: list[RuleSpec] = []
-    for rule in given:
-        if isinstance(rule, str):
-            split += [name.strip() for name in re.split(r",(?!\s*[\d.])", rule) if name.strip()]
-        else:
-            split.append(rule)
-    return split
-
-
-def _entries(rules: list[RuleSpec], settings: Mapping[str, object]) -> list[Entry]:
-    """Equal shares both elects and funds. It funds if some other rule or a setting is for budgets."""
-    names = [folded(rule) for rule in rules if isinstance(rule, str)]
-    only_funds = any(name in _FOR_BUDGETS and name not in (*RULES, "mes") for name in names)
-    if only_funds or _are_for_budgets(settings):
-        return list(map(_for_budgets, rules))
-    return list(map(entry_of, rules))
-
-
-def _are_for_budgets(settings: Mapping[str, object]) -> bool:
-    return not settings.keys().isdisjoint(FundingSettings.meanings())
-
-
-def _for_budgets(rule: RuleSpec) -> Entry:
-    name = rule if isinstance(rule, str) else entry_of(rule).name
-    return look_up(name, FUNDING_RULES.values(), "rule for a budget called")
-
-
-def _is_all(rule: RuleSpec) -> bool:
-    return isinstance(rule, str) and folded(rule) == "all"
-
-
-def _each_once(entries: Iterable[Entry]) -> tuple[Entry, ...]:
-    """Different functions of one name, such as lambdas, are told apart by a number."""
-    named: dict[str, Entry] = {}
-    for entry in dict.fromkeys(entries):
-        name, number = entry.name, 1
-        while entry.spelling in named:
-            number += 1
-            entry = dataclasses.replace(entry, name=f"{name} ({number})")
-        named[entry.spelling] = entry
-    return tuple(named.values())
-
-
-def _in_catalog_order(axioms: Iterable[Entry]) -> tuple[Entry, ...]:
-    """So that a table's columns do not depend on the order of typing."""
-    return _each_once(sorted(axioms, key=lambda axiom: (list(AXIOMS).index(axiom.name), axiom.spelling)))

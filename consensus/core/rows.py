@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from consensus.core.numbers import Floats, Ints
+from consensus.core.numbers import Flags, Floats, Ints
 from consensus.core.partition import compact, turns
 
 _FEW = 500  # keys, which are sorted sooner than they are packed
@@ -19,6 +19,17 @@ def along(values: Ints, positions: Ints) -> Ints:
     if values.ndim > 1:
         positions = positions + np.arange(len(values))[:, None] * values.shape[1]
     return values.ravel().take(positions)
+
+
+def changes(values: Ints) -> Flags:
+    """Where a value differs from the one before, as the first does.
+
+    >>> changes(np.array([4, 4, 7])).tolist()
+    [True, False, True]
+    """
+    differs = np.ones(len(values), np.bool_)
+    np.not_equal(values[1:], values[:-1], out=differs[1:])
+    return differs
 
 
 def stable_order(keys: Ints) -> Ints:

@@ -1,13 +1,15 @@
 """Runs from TREC files, or from a long table with a row for each query, judge and item."""
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
 
 from consensus.core.errors import InputError
 from consensus.core.notes import Note, listed
-from consensus.core.numbers import Ints
+from consensus.core.numbers import Floats, Ints
+from consensus.core.partition import compact, numbered
 from consensus.core.rows import in_row_order
 from consensus.formats import trec
 from consensus.formats.columns import Columns
@@ -19,7 +21,7 @@ from consensus.profile.runs import Rows, Runs
 
 _SYSTEM = words.Words("(system|run|ranker|retriever|engine|tag)( (id|name|tag))?")
 _DOCUMENT = words.Words("(doc|document|passage|chunk|url)( (id|no|name))?|pid")
-_FILLER = words.Words("q0|iter(ation)?")
+_BEARING = (words.VOTER, words.WEIGHT, words.STAKE, words.CRITERION, words.SCORE)
 _LARGEST_SCORE = 1e100
 
 
@@ -36,7 +38,7 @@ def from_trec(sources: Sequence[Source], column: str) -> Runs:
         provenance=Provenance(checksums=tuple(source.sha256 or "" for source in sources), notes=notes),
         column=column,
         queries=lines.query_names,
-        rows=Rows(lines.queries, lines.systems, items, lines.scores),
+        rows=Rows.of(lines.queries, lines.systems, items, lines.scores),
     )
 
 
@@ -45,24 +47,40 @@ class _Roles(NamedTuple):
     item: str
     value: str
 
+    @property
+    def are_searches(self) -> bool:
+        return self.judge in _SYSTEM or self.item in _DOCUMENT
 
-def from_table(columns: Columns, by: str, given: Roles = (), best: Best | None = None) -> Runs | None:
+
+def from_table(
+    columns: Columns, by: str, given: Roles = (), best: Best | None = None, ignore: Sequence[str] = ()
+) -> Runs | None:
     """None unless the table is plainly long. It then has nothing for the reader of ballots to settle."""
-    roles = _roles(columns, by, given)
+    roles = _roles(columns, {by, *map(columns.find, ignore)}, given)
     if roles is None or not columns.size:
         return None
-    are_searches = roles.judge in _SYSTEM or roles.item in _DOCUMENT
+    are_searches = roles.are_searches
     try:
-        values = columns.numbers(roles.value)
+        values = columns.numbers(roles.value, gaps=are_searches, copy=False)
+        _check(columns, roles, values)
     except InputError:
         if are_searches:
             raise
-        return None  # a gap or a word
-    queries, query_numbers = in_row_order(*columns.texts(by))
-    judge_names, judges = in_row_order(*columns.texts(roles.judge))
-    names, items = _sorted(*columns.texts(roles.item))
-    if "" in judge_names or "" in names[:1] or np.abs(values).max() > _LARGEST_SCORE:
         return None
+    listed_rows = np.flatnonzero(values == values) if np.isnan(values).any() else slice(None)
+
+    def texts(column: str) -> tuple[Sequence[str], Ints]:
+        """A system does not list a document for which it has no score."""
+        names, codes = columns.texts(column)
+        if isinstance(listed_rows, slice):
+            return names, codes
+        used, codes = compact(codes[listed_rows])
+        return [names[code] for code in used.tolist()], codes
+
+    queries, query_numbers = in_row_order(*texts(by))
+    judge_names, judges = in_row_order(*texts(roles.judge))
+    names, items = _sorted(*texts(roles.item))
+    values = values[listed_rows]
     if not are_searches and (
         _has_variants(names) or _has_variants(judge_names) or np.isin(values, (0, 1)).all()
     ):
@@ -79,7 +97,7 @@ def from_table(columns: Columns, by: str, given: Roles = (), best: Best | None =
         provenance=Provenance(checksums=(columns.sha256,) if columns.sha256 else (), notes=tuple(notes)),
         column=by,
         queries=queries,
-        rows=Rows(query_numbers, judges, items, sign * values),
+        rows=Rows.of(query_numbers, judges, items, sign * values),
         sign=sign,
         unranked="last" if are_searches or (are_ballots and roles.value in words.RANK) else "ignore",
         are_searches=are_searches,
@@ -87,12 +105,25 @@ def from_table(columns: Columns, by: str, given: Roles = (), best: Best | None =
     )
 
 
-def _roles(columns: Columns, by: str, given: Roles) -> _Roles | None:
-    """Each role must have one column, and no other column may mean anything."""
+def _check(columns: Columns, roles: _Roles, values: Floats) -> None:
+    if np.isnan(values).all():
+        raise InputError(f"the column '{roles.value}' is empty", "Check that the file is complete.")
+    huge = np.abs(values) > _LARGEST_SCORE
+    if huge.any():
+        raise columns.error(int(huge.argmax()), "the score is over 1e100", "Scale the scores down.")
+    for column in (roles.judge, roles.item):
+        texts, codes = columns.texts(column)
+        if "" in texts:
+            row = int((codes == texts.index("")).argmax())
+            raise columns.error(row, f"the row has no '{column}'", "Fill it in, or delete the row.")
+
+
+def _roles(columns: Columns, passed_over: Set[str], given: Roles) -> _Roles | None:
+    """Each role must have one column. Only runs may have others, and none that could bear on the count."""
     named: dict[str, str] = {role: columns.find(heading) for role, heading in roles_in(given)}
     if not named.keys() <= {"voter", "item", "value"}:
         return None
-    free = [name for name in columns.names if name != by and name not in named.values()]
+    free = [name for name in columns.names if name not in passed_over and name not in named.values()]
     found = []
     for role, kinds in (
         ("voter", (_SYSTEM, words.VOTER)),
@@ -105,8 +136,7 @@ def _roles(columns: Columns, by: str, given: Roles) -> _Roles | None:
         found.append(named.get(role) or headed[0])
         free = [name for name in free if name != found[-1]]
     roles = _Roles(*found)
-    is_run = roles.judge in _SYSTEM or roles.item in _DOCUMENT
-    if any(not is_run or not (name in _FILLER or name in words.RANK) for name in free):
+    if any(not roles.are_searches or any(name in kind for kind in _BEARING) for name in free):
         return None
     return roles
 
@@ -117,11 +147,13 @@ def _sorted(texts: Sequence[str], codes: Ints) -> tuple[tuple[str, ...], Ints]:
     folded = list(map(str.casefold, texts))
     if folded != texts:
         order.sort(key=folded.__getitem__)
-    names = list(map(texts.__getitem__, order))
-    is_new = np.fromiter(map(str.__ne__, names, ["\0", *names]), np.bool_, len(names))
-    numbers = np.empty(len(order), np.int64)
-    numbers[order] = np.cumsum(is_new) - 1
-    return tuple(dict.fromkeys(names) if not is_new.all() else names), numbers[codes]
+    names = tuple(map(texts.__getitem__, order))
+    numbers = np.empty(len(order), np.int32)
+    numbers[order] = np.arange(len(order))
+    if any(map(operator.eq, names, names[1:])):  # two spellings were tidied into one
+        distinct, merged = numbered(names)
+        return tuple(distinct), merged[numbers][codes]
+    return names, numbers[codes]
 
 
 def _has_variants(names: Sequence[str]) -> bool:

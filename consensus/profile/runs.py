@@ -10,7 +10,7 @@ import numpy as np
 
 from consensus.core.errors import InputError
 from consensus.core.numbers import Floats, Ints, index_type
-from consensus.core.rows import falling_within, stable_order
+from consensus.core.rows import changes, falling_within, stable_order
 from consensus.profile.ballots import Ballots
 from consensus.profile.candidates import Candidates
 from consensus.profile.inputs import Input
@@ -26,6 +26,11 @@ class Rows(NamedTuple):
     judges: Ints
     items: Ints
     merits: Floats
+
+    @classmethod
+    def of(cls, queries: Ints, judges: Ints, items: Ints, merits: Floats) -> "Rows":
+        """With the numbers in half the memory."""
+        return cls(queries.astype(np.int32), judges.astype(np.int32), items.astype(np.int32), merits)
 
 
 class Arranged(NamedTuple):
@@ -49,21 +54,16 @@ class Arranged(NamedTuple):
     @classmethod
     def of(cls, rows: Rows, size: int) -> "Arranged":
         """`size` is the number of queries."""
-        pairs = rows.queries * (int(rows.items.max()) + 1) + rows.items
-        by_pair = stable_order(pairs)
-        is_new = np.diff(pairs[by_pair], prepend=-1) > 0
-        candidates = np.empty(len(pairs), index_type(len(pairs)))
-        candidates[by_pair] = np.cumsum(is_new) - 1
-        examples = by_pair[is_new]
-
-        lists = rows.queries * (int(rows.judges.max()) + 1) + rows.judges
+        candidates, examples = _numbered_pairs(rows)
+        lists = _paired(rows.queries, rows.judges)
         order = stable_order(lists)
-        opens_ballot = np.diff(lists[order], prepend=-1) > 0
-        if (np.diff(rows.merits[order], prepend=0) > 0)[~opens_ballot].any():  # a run is usually in order
-            order = falling_within(lists, rows.merits)
+        opens_ballot = changes(lists[order])
         merits = rows.merits[order]
+        if ((merits[1:] > merits[:-1]) & ~opens_ballot[1:]).any():  # a run is usually in order already
+            order = falling_within(lists, rows.merits)
+            merits = rows.merits[order]
         starts = np.r_[np.flatnonzero(opens_ballot), len(order)]
-        opens_tier = opens_ballot | np.r_[True, merits[1:] != merits[:-1]]
+        opens_tier = opens_ballot | changes(merits)
         places = np.maximum.accumulate(np.where(opens_tier, np.arange(len(order)), 0))
         places -= np.repeat(starts[:-1], np.diff(starts))
         return cls(
@@ -73,6 +73,21 @@ class Arranged(NamedTuple):
             Ballots(starts.astype(np.uint32), candidates[order], places.astype(candidates.dtype)),
             merits,
         )
+
+
+def _paired(firsts: Ints, seconds: Ints) -> Ints:
+    keys: Ints = np.multiply(firsts, int(seconds.max()) + 1, dtype=np.int64) + seconds
+    return keys
+
+
+def _numbered_pairs(rows: Rows) -> tuple[Ints, Ints]:
+    """Each row's number among the pairs of a query and an item, and a row for each pair."""
+    pairs = _paired(rows.queries, rows.items)
+    order = stable_order(pairs)
+    is_new = changes(pairs[order])
+    numbers = np.empty(len(pairs), index_type(len(pairs)))
+    numbers[order] = np.cumsum(is_new) - 1
+    return numbers, order[is_new]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

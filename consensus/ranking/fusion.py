@@ -6,7 +6,7 @@ import numpy as np
 
 from consensus.core.jit import kernel
 from consensus.core.numbers import Flags, Floats, Ints
-from consensus.core.rows import falling_within, stable_order
+from consensus.core.rows import changes, falling_within, stable_order
 from consensus.profile.ballots import Ballots
 from consensus.profile.points import add_net_wins
 from consensus.profile.runs import Runs
@@ -47,14 +47,14 @@ def fused(runs: Runs, rule: str, settings: RuleSettings) -> Fused:
             scores *= np.bincount(ballots.entries)
         levels = _near_levels(queries, scores)
     order = stable_order(levels.max() - levels)
-    as_good = np.diff(levels[order], prepend=levels.max() + 1) == 0
+    as_good = ~changes(levels[order])
     firsts = np.maximum.accumulate(np.where(as_good, 0, np.arange(len(order))))
     return Fused(order, scores[order[firsts]], as_good)  # equals have one score, to the last digit
 
 
 def _near_levels(queries: Ints, scores: Floats) -> Ints:
     order = falling_within(queries, scores)
-    opens = (np.diff(scores[order], prepend=0) < -TIED_WITHIN) | (np.diff(queries, prepend=0) > 0)
+    opens = (np.diff(scores[order], prepend=0) < -TIED_WITHIN) | changes(queries)
     levels = np.empty(len(order), np.int64)
     levels[order] = -np.cumsum(opens, dtype=np.int64)
     return levels

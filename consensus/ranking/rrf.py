@@ -7,7 +7,7 @@ import numpy as np
 
 from consensus.core.jit import kernel
 from consensus.core.numbers import Flags, Floats, Ints, Number, ratio, rounding_error
-from consensus.core.rows import stable_order
+from consensus.core.rows import changes, stable_order
 from consensus.profile import RankedProfile
 from consensus.profile.ballots import Ballots
 from consensus.profile.stack import Lists, RankedStack, lists_in
@@ -60,7 +60,7 @@ class Fusion:
         falling = self.sums[order]
         is_near = falling[:-1] - falling[1:] <= falling[:-1] * rounding_error(self._ballots.size)
         if groups is not None:
-            is_near &= np.diff(groups[order]) == 0
+            is_near &= ~changes(groups[order])[1:]
         starts = np.flatnonzero(np.r_[True, ~is_near, True])
         levels = np.empty(size, np.int64)
         levels[order] = np.repeat(size - starts[1:], np.diff(starts))
@@ -92,7 +92,7 @@ class Fusion:
         ballots, longest = self._ballots, self._ballots.longest
         cells = ballots.entries.astype(np.int64) * longest + ballots.tiers
         order = stable_order(cells)
-        firsts = np.flatnonzero(np.diff(cells[order], prepend=-1))
+        firsts = np.flatnonzero(changes(cells[order]))
         counts = np.add.reduceat(np.repeat(self._counts, ballots.lengths)[order], firsts)
         candidates, places = np.divmod(cells[order[firsts]], max(1, longest))
         return np.r_[0, np.cumsum(np.bincount(candidates, minlength=len(self.sums)))], places, counts

@@ -66,6 +66,12 @@ def test_a_frame_of_attributes_lets_each_query_meet_a_quota():
     assert [found[query].committee for query in found] == [("news-flood",), ("news-bakery",)]
 
 
+def test_a_table_of_runs_may_have_gaps_and_other_columns():
+    table = {"qid": list("pppqq"), "run": list("xxyxy"), "docno": list("abbcc"), "title": list("ABBCC")}
+    found = cs.rank(table | {"score": [2, 1, None, None, 5]}, by="qid")
+    assert (found["p"].scores, found["q"].scores) == ({"a": 1 / 61, "b": 1 / 62}, {"c": 1 / 61})
+
+
 def test_unlike_ranks_with_equal_sums_are_a_tie():
     """With no offset, 1/2 + 1/3 + 1/6 is 1, though not in floats."""
     lists = {"s1": "ab", "s2": "cdb", "s3": "cdefgb"}

@@ -63,12 +63,12 @@ def shortlist_by(
         return Offer(rows, parts.scored.sign * parts.scored.scores[rows])
 
     sizes = np.diff(parts.starts)
-    sizes[list(parts.repeats)] = 0
+    sizes[list(parts.problems)] = 0
     lists = lists_for(parts.scored, request, sizes, offer, executor)
-    lists.statuses[list(parts.repeats)] = ERROR
+    lists.statuses[list(parts.problems)] = ERROR
     filled = lists.places != NO_ONE
     rows = lists.places[filled]
-    problems = {**lists.problems, **parts.repeats}
+    problems = {**lists.problems, **parts.problems}
     return Outcomes(
         profile=parts.catalogue,
         recorded=recorded,

@@ -15,7 +15,8 @@ from consensus.core.rows import in_row_order, stable_order
 from consensus.formats import runs
 from consensus.formats.candidates import CandidatesTable
 from consensus.formats.columns import Columns
-from consensus.formats.scored_list import Layout, read_scores
+from consensus.formats.scored_layout import Layout
+from consensus.formats.scored_list import read_scores
 from consensus.formats.table import words
 from consensus.profile import Candidates, Input
 from consensus.profile.criteria import Criteria
@@ -27,8 +28,8 @@ from consensus.run.scored import Reading
 class ScoredParts(NamedTuple):
     """`scored` has a candidate for each row, and row `r` is for item `items[r]` of the `catalogue`.
 
-    Value `v` has the rows `rows[starts[v]:starts[v + 1]]`, in their order. `repeats` has the problem of each
-    value that has an item twice.
+    Value `v` has the rows `rows[starts[v]:starts[v + 1]]`, in their order. `problems` has the values that
+    list an item twice, or lack a score.
     """
 
     column: str
@@ -38,7 +39,7 @@ class ScoredParts(NamedTuple):
     items: Ints
     rows: Ints
     starts: Ints
-    repeats: Mapping[int, str]
+    problems: Mapping[int, str]
 
 
 def read_scored_parts(
@@ -64,12 +65,14 @@ def read_scored_parts(
         catalogue = people.describing(catalogue)
         scored = _described(scored, catalogue, items)
     pairs = np.sort(owners * len(names) + items)
-    repeats = {
+    problems = {
         value: f"the list has '{names[item]}' twice. Keep one of its rows."
         for value, item in (divmod(pair, len(names)) for pair in pairs[1:][pairs[1:] == pairs[:-1]].tolist())
     }
+    for row in np.flatnonzero(np.isnan(scored.scores)).tolist():
+        problems[int(owners[row])] = f"'{names[items[row]]}' has no score. Fill it in, or delete the row."
     starts = np.r_[0, np.cumsum(np.bincount(owners))]
-    return ScoredParts(by, values, scored, catalogue, items, stable_order(owners), starts, repeats)
+    return ScoredParts(by, values, scored, catalogue, items, stable_order(owners), starts, problems)
 
 
 def _layout(columns: Columns, by: str, reading: Reading, grouping: Sequence[str], or_words: bool) -> Layout:

@@ -28,7 +28,7 @@ def amortised_lists(
     totals = _as_totals(earlier)
     had, earned = np.array([totals.get(name, (0.0, 0.0)) for name in names], float).T
     statuses, tied = np.full(len(parts.values), ERROR, np.int8), np.zeros(len(parts.values), np.bool_)
-    problems, lists = dict(parts.repeats), list[Ints]()
+    problems, lists = dict(parts.problems), list[Ints]()
     for position in range(len(parts.values)):
         rows = rows_of(np.array([position]))[0]
         scores, items = scored.scores[rows], parts.items[rows]

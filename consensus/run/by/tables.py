@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from consensus.core.errors import InputError
+from consensus.core.names import Roster, many
 from consensus.core.notes import listed
 from consensus.core.options import option
 from consensus.core.partition import Coded
@@ -20,7 +21,7 @@ from consensus.profile.runs import Runs
 
 _OF_THE_FILE = {"sheet", "encoding", "delimiter"}
 _OF_ANY_RUNS = {"candidates", "unranked", *_OF_THE_FILE}
-_OF_A_LONG_TABLE = {"columns", "best", *_OF_ANY_RUNS}
+_OF_A_LONG_TABLE = {"columns", "best", "ignore", *_OF_ANY_RUNS}
 
 
 class Parts(NamedTuple):
@@ -77,7 +78,10 @@ def _long(table: Any, by: str, reading: Mapping[str, Any]) -> Runs | None:
     except InputError:  # the reader of ballots takes more kinds of header
         return None
     with blamed(columns.file):
-        return runs.from_table(columns, column, reading.get("columns", ()), reading.get("best"))
+        ignore = [
+            name for value in many(reading.get("ignore")) for name in Roster(columns.names).split(value)
+        ]
+        return runs.from_table(columns, column, reading.get("columns", ()), reading.get("best"), ignore)
 
 
 def _described(found: Runs, reading: Mapping[str, Any]) -> Runs:

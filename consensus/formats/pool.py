@@ -5,6 +5,7 @@ Only ids, and the columns that a quota names, are kept. So no result can hold a 
 
 import json
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -30,6 +31,10 @@ _PERSONAL = Words(
     "(your )?(e mail( address)?|address|(tele)?phone( number)?)",
 )
 _HOME = Words(".*(address|household|street|post(al)? code|zip).*")
+_CONTACT = Words(".*(phone|mobile|birth).*|tel|cell|dob")
+# A code has a digit and no space. Nine digits make a telephone number, and three numbers a date.
+_CODE = re.compile(r"[^\s\d]*\d\S*")
+_TELEPHONE_OR_DATE = re.compile(r"(\W*\d){9,}|\d+[-/.]\d+[-/.]\d+")
 
 
 def read_pool(table: Headed, quotas: Sequence[Quota], id_column: str | None) -> Volunteers:
@@ -43,7 +48,7 @@ def read_pool(table: Headed, quotas: Sequence[Quota], id_column: str | None) -> 
     for heading, used in uses.items():
         values = table.texts(heading)
         if _is_household(heading, values, used):
-            values = _numbered_households(values)
+            values = _numbered_households(values, [quota for quota, _ in used])
             notes.append(
                 Note("households", f"Each {heading.text} that volunteers share is shown as a number.")
             )
@@ -74,8 +79,7 @@ def _ids(table: Headed, id_column: str | None, in_quotas: list[Heading]) -> tupl
         return table.distinct(headed[0], remedy), [
             Note("ids", f"The ids are the column '{headed[0].shown}'.")
         ]
-    are_codes = all(any(map(str.isdigit, text)) for text in table.texts(first) if text)  # and not names
-    if are_codes and first not in in_quotas and not is_personal(first):
+    if _holds_codes(first, table.texts(first)) and first not in in_quotas and not is_personal(first):
         return table.distinct(first, remedy), []
     if first.text in words.EMAIL:
         table.distinct(first, "Give each volunteer one row.")
@@ -86,20 +90,25 @@ def _ids(table: Headed, id_column: str | None, in_quotas: list[Heading]) -> tupl
     return [str(number) for number in range(1, len(table.column(first)) + 1)], [Note("ids", text)]
 
 
+def _holds_codes(heading: Heading, texts: list[str]) -> bool:
+    """Whether a column that is not headed as ids has no names, addresses, telephone numbers or dates."""
+    if heading.text in _HOME or heading.text in _CONTACT:
+        return False
+    return all(_CODE.fullmatch(text) and not _TELEPHONE_OR_DATE.fullmatch(text) for text in texts if text)
+
+
 def _is_household(heading: Heading, values: list[str], used: list[tuple[Quota, object]]) -> bool:
     """Whether a column is only capped, as in `address <= 1`, and may tell who people are."""
-    capped = all(
-        value is None and not quota.at_least and isinstance(quota.at_most, int) and quota.at_most > 0
-        for quota, value in used
-    )
+    capped = all(value is None and not quota.at_least and quota.at_most for quota, value in used)
     filled = [folded(value) for value in values if value]
     return capped and (heading.text in _HOME or 2 * len(set(filled)) >= len(filled))
 
 
-def _numbered_households(values: list[str]) -> list[str]:
-    """Whoever is alone in theirs cannot break a cap, and so is in none."""
+def _numbered_households(values: list[str], caps: list[Quota]) -> list[str]:
+    """Whoever is alone in theirs cannot break a cap of whole seats, and so is then in none."""
+    fewest = 2 if all(isinstance(cap.at_most, int) for cap in caps) else 1
     keys = [folded(value) for value in values]
-    shared = [key for key, size in Counter(keys).items() if key and size > 1]
+    shared = [key for key, size in Counter(keys).items() if key and size >= fewest]
     numbers = {key: str(number) for number, key in enumerate(shared, 1)}
     return [numbers.get(key, "") for key in keys]
 

@@ -212,3 +212,25 @@ def test_a_saved_lottery_must_be_lawful_and_is_optimal_only_if_it_is_the_fairest
     ]:
         with pytest.raises(cs.InputError, match=message):
             draw(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("heading", "texts"),
+    [
+        ("Mobile", ["900123", "900124"]),
+        ("Telefon", ["+447700900123", "07700-900124"]),
+        ("Postcode", ["N11AA", "N12AB"]),
+        ("Adresse", ["1 rue Haute", "2 rue Basse"]),
+        ("Né le", ["01/02/1970", "1980-03-04"]),
+    ],
+)
+def test_contact_details_are_not_taken_for_ids(heading, texts):
+    pool = pd.DataFrame({heading: texts, "sex": ["F", "M"]})
+    assert cs.draw(pool, seats=1).profile.candidates == ("1", "2")
+
+
+def test_addresses_under_a_share_are_numbered():
+    pool = pd.DataFrame({"id": list("abc"), "address": ["1 High St", "1 High St", "2 Low St"]})
+    panel = cs.draw(pool, seats=2, quotas="address <= 50%")
+    assert "St" not in str(panel.to_dict())
+    assert panel.selection_chances == pytest.approx({"a": 0.5, "b": 0.5, "c": 1})

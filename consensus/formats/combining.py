@@ -102,6 +102,7 @@ def one_election(files: Sequence[tuple[str, Parsed]]) -> Parsed:
         turnout=_turnout([profile.provenance.turnout for profile in profiles]),
         abstained=sum(profile.provenance.abstained for profile in profiles),
         pooled=any(profile.provenance.pooled for profile in profiles),
+        file_names=tuple(os.path.basename(name) for name, _ in files),
     )
     election = dataclasses.replace(pooled(profiles, names), seats=_seats(files), provenance=provenance)
     return Parsed(election, first.declared)

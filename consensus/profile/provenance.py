@@ -43,6 +43,7 @@ class Provenance(NamedTuple):
     turnout: Turnout | None = None
     abstained: Number = 0  # the weight of the blank ballots that said so
     pooled: bool = False  # the candidate `Write-ins` stands for all the unnamed ones
+    file_names: tuple[str, ...] = ()  # as the notes give them, if several files were one election
 
     @property
     def sha256(self) -> str | None:

@@ -3,7 +3,7 @@
 import dataclasses
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -63,13 +63,22 @@ class Recipe(NamedTuple):
 
 
 def reported(provenance: Provenance) -> dict[str, Any]:
+    notes = [note for note in provenance.notes if note.code not in _PRIVATE_NOTES]
     return {
         "title": provenance.title,
-        "notes": [note._asdict() for note in provenance.notes if note.code not in _PRIVATE_NOTES],
+        "notes": [{"code": code, "text": _numbered(text, provenance.file_names)} for code, text in notes],
         "turnout": provenance.turnout and turnout_keys(provenance.turnout),
         "abstained": str(provenance.abstained),
         "single_choice": provenance.single_choice,
     }
+
+
+def _numbered(text: str, file_names: Sequence[str]) -> str:
+    """A file may be named after the voter who sent it, so each is called by its number."""
+    if not file_names:
+        return text
+    names = "|".join(map(re.escape, sorted(file_names, key=len, reverse=True)))
+    return re.sub(rf"(?<!\w)({names})(?!\w)", lambda found: f"file {file_names.index(found[0]) + 1}", text)
 
 
 def _as_reported(provenance: Provenance, keys: Mapping[str, Any]) -> Provenance:

@@ -285,3 +285,14 @@ def test_a_recount_that_runs_out_of_time_settles_nothing(tmp_path, quick_pages):
     change(out, lambda keys: keys["ranking"].reverse())
     assert as_json(f"check {out} --time-limit 0", code=3)["agrees"] is None
     assert as_json(f"check {out} --time-limit 100", code=1)["agrees"] is False
+
+
+def test_files_that_are_named_after_voters_are_published_by_number(tmp_path):
+    ballots = {"rowan.csv": "Ash,Elm,Fir", "hazel.csv": "Elm,Ash,Elm"}
+    for name, ballot in ballots.items():
+        (tmp_path / name).write_text(f"Rank 1,Rank 2,Rank 3\n{ballot}\n")
+    cs.publish(cs.elect(cs.read([tmp_path / name for name in ballots]), seats=1), tmp_path / "public")
+    published = "".join(path.read_text("utf-8") for path in (tmp_path / "public").iterdir())
+    assert "In file 2: 1 ballot named a candidate twice" in published
+    assert "rowan" not in published
+    assert "hazel" not in published

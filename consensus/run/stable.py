@@ -7,6 +7,7 @@ from consensus.core.options import option
 from consensus.lottery import stable
 from consensus.lottery.stable import PARTS
 from consensus.profile import Profile, RankedProfile
+from consensus.profile.reopen import reopening
 from consensus.request import Constraints, Limits, Request, Settings
 from consensus.results.draws import StableLottery
 from consensus.results.lottery import CommitteeLottery, Seed, seed_text
@@ -39,6 +40,7 @@ def stable_lottery(
     (True, True)
     """
     election = Profile.required(as_input(profile), STABLE.name)
+    _refuse_stand_ins(election)
     seats, text = election.seats_to_fill(seats), seed_text(seed)
     request = Request(STABLE, Settings(), Constraints(seats), limits=Limits(time_limit))
     found = stable.stable_lottery(election, seats, request.limits)
@@ -62,6 +64,16 @@ def stable_lottery(
         blocking_ratio=found.ratio,
         ratio_is_exact=found.is_worst,
     )
+
+
+def _refuse_stand_ins(election: Profile) -> None:
+    """A lottery would seat them as if they were people."""
+    if election.provenance.pooled:
+        raise InputError(f"{STABLE.name} has no use for {option('write_ins', 'pool')}", "Leave it out.")
+    if numbers := reopening(election.candidates):
+        name = election.candidates[numbers[0]]
+        remedy = f"Read the ballots with {option('withdraw', name)}, or choose another rule."
+        raise InputError(f"{STABLE.name} cannot leave a seat vacant for '{name}'", remedy)
 
 
 def refuse_unused(**options: object) -> None:

@@ -108,3 +108,9 @@ def test_the_command_draws_only_with_a_seed_and_can_publish(tmp_path):
 def test_seeds_draw_what_they_drew_in_release_0_2():
     lottery = CommitteeLottery((("a",), ("b",), ("c",)), (0.5, 0.3, 0.2))
     assert "".join(lottery.draw(seed)[0] for seed in [*range(12), "dawn"]) == "aabcaaabaacca"
+
+
+def test_re_open_nominations_is_not_seated_as_a_person():
+    votes = cs.RankedProfile.from_orders({("Re-open nominations",): 5, ("Ash",): 2})
+    with pytest.raises(cs.InputError, match="cannot leave a seat vacant"):
+        cs.stable_lottery(votes, seats=1)

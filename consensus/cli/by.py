@@ -16,8 +16,9 @@ from consensus.cli.study_options import Asked
 from consensus.core.errors import InputError
 from consensus.formats import trec
 from consensus.report.layout import harmless
+from consensus.run.splitting import refuse_beside_by
 
-_ONLY_FOR_ONE = ("stability", "samples", "top", "frontier", "motion")
+_ONLY_FOR_ONE = ("stability", "samples", "top", "frontier", "motion", "publish")
 _PACKED_RUN = re.compile(r".*\.(run|trec)\.(gz|bz2|xz|zip)", re.IGNORECASE)
 _FIRST_BYTES = 4096
 
@@ -65,9 +66,8 @@ def _is_run(path: str) -> bool:
 def _split(count: Callable[..., Any], output: Output, out: str | None, options: dict[str, Any]) -> None:
     from consensus.report.long_table import is_long_table, kind_of, long_table
 
-    for key in _ONLY_FOR_ONE:
-        if options.pop(key, None):
-            raise InputError(f"--{key} does not go with --by", "Leave out one of them.")
+    options["publish"] = output.publication.publish
+    refuse_beside_by(options, _ONLY_FOR_ONE)
     if out is not None:
         kind_of(out)
         inputs = click.get_current_context().params

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
@@ -12,12 +12,13 @@ from consensus.cli.publishing import publishing
 from consensus.cli.reading import reads_files
 from consensus.cli.rule_options import axioms, completing, deciding, packages
 from consensus.cli.study_options import Asked, parallel, resampling
-from consensus.core.errors import InputError
-from consensus.core.options import option
+from consensus.core.options import refuse_unused
 from consensus.formats import read
-from consensus.profile import Input
 from consensus.run.catalog import RULES
-from consensus.run.catalog.seats import is_stable_lottery
+from consensus.run.catalog.seats import STABLE, is_stable_lottery
+
+if TYPE_CHECKING:
+    from consensus.results.motion import Motion
 
 
 @click.command()
@@ -73,13 +74,11 @@ def elect(
       consensus elect ward.blt --stability --report ward.html
     """
     if "motion" in options:
-        _motion(read(files, **reading), output, options["motion"])
+        output.result(_motion(files, reading, options))
         return
     if is_stable_lottery(rule):
-        if unused := [
-            key for key in ("stability", "samples", "workers", "scheduler") if options.pop(key, None)
-        ]:
-            raise InputError(f"a lottery has no use for {option(unused[0])}", "Leave it out.")
+        of_studies = ("stability", "samples", "workers", "scheduler")
+        refuse_unused(STABLE.name, **{key: options.pop(key, None) for key in of_studies})
         output.result(run.elect(read(files, **reading), rule, **options))
         return
     asked = Asked(options)
@@ -91,21 +90,10 @@ def elect(
     )
 
 
-def _motion(profile: Input, output: Output, needs: str) -> None:
+def _motion(files: tuple[str, ...], reading: dict[str, Any], options: dict[str, Any]) -> "Motion":
     from consensus.run.motions import motion
 
-    context = click.get_current_context()
-    for key in (
-        "seats",
-        "rule",
-        "quotas",
-        "sitting",
-        "vacate",
-        "axioms",
-        "require",
-        "stability",
-        "tie_break",
-    ):
-        if context.get_parameter_source(key) is not ParameterSource.DEFAULT:
-            raise InputError(f"a motion has no use for {option(key)}", "Leave it out.")
-    output.result(motion(profile, needs))
+    source = click.get_current_context().get_parameter_source
+    others = [key for key in ("rule", *options) if key not in ("motion", "time_limit")]
+    refuse_unused("a motion", **{key: source(key) is not ParameterSource.DEFAULT for key in others})
+    return motion(read(files, **reading), options["motion"])

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from consensus.core.errors import InputError
+
 # Any other keyword becomes its flag by taking dashes for its underscores.
 _FLAGS = {
     "aliases": "--alias",
@@ -46,6 +48,13 @@ def option(keyword: str, value: object = None) -> str:
         return flag
     values = value if isinstance(value, list | tuple) else [value]
     return " ".join(f"{flag} {shlex.quote(str(each))}" for each in values)
+
+
+def refuse_unused(user: str, /, **options: object) -> None:
+    """Refuse any of the options that is set, since the `user` would seem to honour it."""
+    for keyword, value in options.items():
+        if value:
+            raise InputError(f"{user} has no use for {option(keyword)}", "Leave it out.")
 
 
 def in_command() -> bool:

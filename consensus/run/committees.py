@@ -11,7 +11,7 @@ from consensus.core.deadline import DEFAULT_TIME_LIMIT, Deadline
 from consensus.core.errors import InputError
 from consensus.core.names import Names, many
 from consensus.core.notes import listed
-from consensus.core.options import option
+from consensus.core.options import option, refuse_unused
 from consensus.core.ties import TieBreak
 from consensus.groups import QuotaSystem
 from consensus.groups.system import gap_notes, with_sitting
@@ -21,7 +21,7 @@ from consensus.request import Constraints, Entry, Limits, QuotaSpec, Request, Ru
 from consensus.request.settings import SettingKeywords
 from consensus.results import Committee, CommitteeAudit
 from consensus.run.asking import Given, RuleSpec, as_input, entry_of
-from consensus.run.catalog.seats import is_stable_lottery
+from consensus.run.catalog.seats import STABLE, is_stable_lottery
 from consensus.run.defaults import Default, is_judged, ranking_default
 from consensus.run.reopening import reopener, with_vacancies
 from consensus.run.reviews import by_function, standing
@@ -124,11 +124,11 @@ def elect(
     ('Ash',)
     """
     if is_stable_lottery(rule):
-        from consensus.run.stable import refuse_unused, stable_lottery
+        from consensus.run.stable import stable_lottery
 
-        refuse_unused(quotas=quotas, sitting=sitting, reopen=reopen, vacate=vacate, withdraw=withdraw)
-        refuse_unused(require=require, axioms=axioms, tie_break=tie_break != "order", all_tied=all_tied)
-        refuse_unused(gap=gap, **settings)
+        refuse_unused(STABLE.name, quotas=quotas, sitting=sitting, reopen=reopen, vacate=vacate)
+        refuse_unused(STABLE.name, withdraw=withdraw, require=require, axioms=axioms, all_tied=all_tied)
+        refuse_unused(STABLE.name, tie_break=tie_break != "order", gap=gap, **settings)
         return stable_lottery(profile, seats=seats, seed=seed, time_limit=time_limit)
     if seed is not None:
         raise InputError(

@@ -3,8 +3,11 @@
 import functools
 import inspect
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypeVar, cast, overload
+
+from consensus.core.errors import InputError
+from consensus.core.options import option
 
 if TYPE_CHECKING:
     from consensus.results.by import Outcomes
@@ -41,3 +44,10 @@ def takes_by(source: str) -> Callable[[Callable[Arguments, Single]], Splittable[
         return cast(Splittable[Arguments, Single], call)
 
     return decorate
+
+
+def refuse_beside_by(options: dict[str, Any], keys: Iterable[str]) -> None:
+    """Take out the options that are only for a single outcome. None of them may be set."""
+    for key in keys:
+        if options.pop(key, None):
+            raise InputError(f"{option(key)} does not go with {option('by')}", "Leave out one of them.")

@@ -74,12 +74,3 @@ def _refuse_stand_ins(election: Profile) -> None:
         name = election.candidates[numbers[0]]
         remedy = f"Read the ballots with {option('withdraw', name)}, or choose another rule."
         raise InputError(f"{STABLE.name} cannot leave a seat vacant for '{name}'", remedy)
-
-
-def refuse_unused(**options: object) -> None:
-    """An option of `elect` that a lottery would ignore is refused, since it would seem to honour it."""
-    for key, value in options.items():
-        if value:
-            raise InputError(
-                f"{STABLE.name} has no use for {option(key)}", "Leave it out, or choose another rule."
-            )

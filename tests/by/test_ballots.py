@@ -182,6 +182,7 @@ def test_names_stay_text_in_a_spreadsheet(tmp_path):
     [
         (f"rank {RUNS} --out fused.txt", ".parquet"),
         (f"rank {RUNS} --stability", "does not go with --by"),
+        (f"rank {RUNS} --publish results", "--publish does not go with --by"),
         (f"rank {RUNS} --rule pav", "no ranking"),
         (f"rank {RUNS} elections/panel.soc", "not a TREC run"),
         (f"shortlist {RUNS} -k 2 --rule plain", "Fuse them first"),

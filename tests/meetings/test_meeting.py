@@ -192,3 +192,8 @@ def test_a_contest_takes_lists_for_reading_and_for_counting(agm):
     board = cs.meeting("agm.toml")["Board"]
     assert {"Cedar", "Fir"}.isdisjoint(board.profile.candidates)
     assert list(board.axioms) == ["psc"]
+
+
+@pytest.mark.parametrize("flag", ["-k 1", "--rule irv", "--reopen For", "--seed 3", "--all", "--batch"])
+def test_a_motion_refuses_the_options_of_an_election(flag):
+    assert "a motion has no use for" in run(f"elect elections/agm.csv --motion majority {flag}").output

@@ -14,7 +14,6 @@ import numpy as np
 from consensus.core.errors import ConsensusError, InputError
 from consensus.core.names import Names
 from consensus.core.notes import Note, listed
-from consensus.core.options import option
 from consensus.formats.reading import ReadOptions, read
 from consensus.formats.table.sheets import Sheet
 from consensus.profile import Candidates, Input, Profile
@@ -28,6 +27,7 @@ from consensus.run.by.tables import Parts, read_split
 from consensus.run.committees import elect
 from consensus.run.rankings import rank
 from consensus.run.sharing import each_done
+from consensus.run.splitting import refuse_beside_by
 
 _ONLY_FOR_ONE = ("all_tied", "axioms", "top", "vacate")  # what they add has no place in a long table
 _MOST_IN_A_TASK = 50  # values
@@ -64,9 +64,7 @@ def _outcomes(table: Any, by: str, asked: _Asked) -> Outcomes:
     """The options may also be those of `consensus.read`, and an `executor`."""
     options = dict(asked.options)
     executor = options.pop("executor", None)
-    for key in _ONLY_FOR_ONE:
-        if options.pop(key, None):
-            raise InputError(f"{option(key)} does not go with {option('by')}", "Leave out one of them.")
+    refuse_beside_by(options, _ONLY_FOR_ONE)
     reading = {key: options.pop(key) for key in ReadOptions.__annotations__ if key in options}
     if isinstance(asked.rule, str) and not asked.rule.lower().startswith("fair-"):
         entry_of(asked.rule)  # so that a slip costs no wait

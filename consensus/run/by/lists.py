@@ -22,6 +22,7 @@ from consensus.run.by.series import amortised_lists
 from consensus.run.by.users import NO_ONE, Offer, lists_for
 from consensus.run.scored import Reading
 from consensus.run.shortlist_requests import named_in, request_for
+from consensus.run.splitting import refuse_beside_by
 
 _ONLY_FOR_ONE = ("rank_by", "counterfactual", "mediators", "resolving")
 
@@ -42,9 +43,7 @@ def shortlist_by(
     **options: Any,
 ) -> Outcomes:
     """The options are those of `shortlist`. `totals` are those of earlier rounds, for "amortised"."""
-    for key in _ONLY_FOR_ONE:
-        if options.pop(key, None):
-            raise InputError(f"{option(key)} does not go with {option('by')}", "Leave out one of them.")
+    refuse_beside_by(options, _ONLY_FOR_ONE)
     reading, settings = Reading.taken_from(options)
     request = request_for(k, rule, protect, quotas, tie_break, time_limit, settings)
     is_series = request.rule.name == "amortised"

@@ -29,17 +29,25 @@ def tie_break_order(roster: Roster, tie_break: TieBreak, absent: Sequence[str] =
     Names of the `absent`, who have withdrawn or are sitting, are skipped.
     """
     order = list(range(len(roster.names)))
-    if isinstance(tie_break, str):
-        method, colon, seed = tie_break.strip().partition(":")
-        if tie_break == "order":
-            return order
-        if method == "random" and roster.find(tie_break) is None:
-            if not (colon and seed):
-                raise InputError("a random tie-break needs a seed", "Write random:SEED, such as random:7.")
-            draw = random.Random(seed).random  # the one method that Python keeps stable across versions
-            return sorted(order, key=lambda _: draw())
+    if isinstance(tie_break, str) and tie_break == "order":
+        return order
+    if seed := seed_of_lot(roster, tie_break):
+        draw = random.Random(seed).random  # the one method that Python keeps stable across versions
+        return sorted(order, key=lambda _: draw())
     named = (Roster([*roster.names, *absent]) if absent else roster).numbers(tie_break)
     return list(dict.fromkeys([*(number for number in named if number < len(order)), *order]))
+
+
+def seed_of_lot(roster: Roster, tie_break: TieBreak) -> str | None:
+    """The SEED of "random:SEED", or None if the tie-break is no lot."""
+    if not isinstance(tie_break, str):
+        return None
+    method, _, seed = tie_break.strip().partition(":")
+    if method != "random" or roster.find(tie_break) is not None:
+        return None
+    if not seed:
+        raise InputError("a random tie-break needs a seed", "Write random:SEED, such as random:7.")
+    return seed
 
 
 class Tied(NamedTuple):

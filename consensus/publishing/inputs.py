@@ -12,6 +12,7 @@ import numpy as np
 from consensus.core.deadline import DEFAULT_TIME_LIMIT
 from consensus.core.errors import InputError
 from consensus.core.names import folded
+from consensus.core.ties import seed_of_lot
 from consensus.formats import read
 from consensus.formats.csv_cells import as_cell
 from consensus.formats.writing import rendered
@@ -136,7 +137,7 @@ def asked(result: Decision | Draw, profile: Input, catalog: Mapping[str, Entry])
 
 def _tie_break(given: str | list[str], profile: Input) -> str:
     """As one text, without anyone who withdrew, since the published ballots do not know them."""
-    if isinstance(given, str) and given.strip().startswith("random:"):
+    if isinstance(given, str) and seed_of_lot(profile.roster, given):
         return given
     names = profile.roster.split(given) if isinstance(given, str) else given
     line = io.StringIO()

@@ -194,3 +194,9 @@ def test_names_stay_text_in_a_spreadsheet(tmp_path):
 def test_what_cannot_be_done_is_one_error(command, message):
     result = run(command)
     assert (result.exit_code, message in result.output) == (2, True), result.output
+
+
+def test_names_that_start_with_random_are_no_lot():
+    table = {"user": ["u", "u"], "item": ["svm", "random forest"], "score": [1, 1], "kind": ["a", "a"]}
+    lists = cs.shortlist(table, 1, by="user", protect="kind", tie_break="random forest,svm")
+    assert "random forest" in lists.to_frame().iloc[0].tolist()

@@ -14,7 +14,7 @@ from consensus.core.names import Roster
 from consensus.core.numbers import Ints
 from consensus.core.options import option
 from consensus.core.rows import along, stable_order
-from consensus.core.ties import TieBreak, tie_break_order
+from consensus.core.ties import TieBreak, seed_of_lot, tie_break_order
 from consensus.request import Quota
 from consensus.results.by import ERROR, Listing, Outcomes
 from consensus.run.by.scored import ScoredParts, read_scored_parts
@@ -87,11 +87,7 @@ def shortlist_by(
 def _in_tie_break_order(parts: ScoredParts, tie_break: TieBreak) -> Callable[[Ints], Ints]:
     """Gives the rows of values that have equally many. A lot is drawn as for each value's rows alone."""
     roster = parts.catalogue.roster
-    is_lot = (
-        isinstance(tie_break, str)
-        and tie_break.strip().startswith("random")
-        and roster.find(tie_break) is None
-    )
+    is_lot = seed_of_lot(roster, tie_break) is not None
     favour: Ints | None = None
     if not is_lot and tie_break != "order":
         named = roster.numbers(tie_break)

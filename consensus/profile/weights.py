@@ -50,6 +50,17 @@ def parse_setting(value: object, noun: str) -> Number:
         raise InputError(f"the {noun} cannot be '{str(value)[:40]}'", "Write a number, 0 or more.") from None
 
 
+def parse_share(value: object, noun: str) -> Fraction:
+    """A setting that may also be written as a percentage.
+
+    >>> parse_share("12.5%", "hurdle"), parse_share("2/3", "majority")
+    (Fraction(1, 8), Fraction(2, 3))
+    """
+    text = str(value).strip()
+    share = Fraction(parse_setting(text.removesuffix("%"), noun))
+    return share / 100 if text.endswith("%") else share
+
+
 def _number(text: str) -> Number:
     if len(text) > MOST_DIGITS or not _NUMERAL.fullmatch(text):
         remedy = f"Write a number such as 3 or 0.25, of up to {MOST_DIGITS} digits."

@@ -10,7 +10,7 @@ from functools import partial
 from consensus.core.errors import InputError
 from consensus.core.names import tidy
 from consensus.core.numbers import Number
-from consensus.profile.weights import parse_setting
+from consensus.profile.weights import parse_setting, parse_share
 from consensus.request.quota import Quota
 from consensus.request.settings import Settings, setting
 
@@ -19,9 +19,7 @@ _PER_PARTY = re.compile(r" (?:per|in each|of each) (?:party|list)$", re.IGNORECA
 
 def _share(noun: str, given: object) -> Fraction:
     text = str(given).strip()
-    share = Fraction(parse_setting(text.removesuffix("%").replace(",", "."), noun))
-    if text.endswith("%"):
-        share /= 100
+    share = parse_share(text.replace(",", "."), noun)
     if share >= 1 and not (share == 1 and text.endswith("%")):
         raise InputError(
             f"the {noun} cannot be '{text[:40]}'", "Write a share of the votes, such as 5% or 0.05."

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, Self, TypeAlias, get_args
 from consensus.core.errors import InputError
 from consensus.core.names import Roster
 from consensus.core.options import option
-from consensus.profile.weights import parse_setting
+from consensus.profile.weights import parse_share
 
 Equalise: TypeAlias = Literal["none", "selection", "tpr", "odds"]
 Pair: TypeAlias = str | Sequence[float]  # such as "1,-4" or (1, -4)
@@ -42,7 +42,7 @@ class MeasureLimit(NamedTuple):
             raise InputError(f"'{text}' is not a limit", remedy)
         typed = re.sub(r"[-\s]+", "_", match["measure"].strip()).replace("ized", "ised")
         measure = measures[Roster(measures, "measure").number(typed)]
-        bound = _exactly(match["bound"], "limit")
+        bound = parse_share(match["bound"], "limit")
         shown = f"{measure} {match['sign']} {match['minus']}{match['bound'].strip()}"
         return cls(measure, match["sign"], -bound if match["minus"] else bound, shown)
 
@@ -108,7 +108,7 @@ class AuditRequest:
 
 def share(value: float | str, keyword: str) -> Fraction:
     """Exactly as written, as 0.02 or as 2%."""
-    amount = _exactly(str(value), "share")
+    amount = parse_share(str(value), "share")
     if amount >= 1:
         raise InputError(f"{option(keyword, value)} is not a share", "Write one like 2% or 0.02.")
     return amount
@@ -120,11 +120,6 @@ def whole(value: int, keyword: str, least: int, most: int) -> int:
             f"{option(keyword, value)} cannot be used", f"Give a whole number from {least} to {most:,}."
         )
     return operator.index(value)
-
-
-def _exactly(text: str, noun: str) -> Fraction:
-    text = text.strip()
-    return Fraction(parse_setting(text.removesuffix("%"), noun), 100 if text.endswith("%") else 1)
 
 
 def _pair(given: Pair | None, keyword: str, example: str) -> tuple[float, float] | None:

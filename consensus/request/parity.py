@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from consensus.core.errors import InputError
 from consensus.core.names import Roster
-from consensus.profile.weights import parse_weight
+from consensus.profile.weights import parse_share
 
 Limit: TypeAlias = float | Fraction | str
 ParitySpec: TypeAlias = Limit | Mapping[str, Limit] | Iterable[Limit]
@@ -74,7 +74,7 @@ def _limit(text: str) -> Fraction:
         f"'{text}' is not a parity limit", "Give a number from 0 to 1, such as 0.1 or gender=0.05, or min."
     )
     try:
-        limit = Fraction(parse_weight(text.strip().removesuffix("%")), 100 if "%" in text else 1)
+        limit = parse_share(text, "parity limit")
     except InputError:
         raise error from None
     if limit > 1:

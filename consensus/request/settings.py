@@ -11,7 +11,7 @@ from consensus.core.names import suggestion
 from consensus.core.notes import listed
 from consensus.core.numbers import Number
 from consensus.core.options import option
-from consensus.profile.weights import parse_setting
+from consensus.profile.weights import parse_setting, parse_share
 from consensus.request.entry import Entry
 
 Value = TypeVar("Value")
@@ -104,8 +104,7 @@ def _whole(noun: str) -> Callable[[object], int]:
 
 def _share(noun: str) -> Callable[[object], Number]:
     def parse(given: object) -> Number:
-        text = str(given).strip()
-        share = Fraction(parse_setting(text.removesuffix("%"), noun), 100 if "%" in text else 1)
+        share = parse_share(given, noun)
         if share > 1:
             raise InputError(f"the {noun} cannot be {given}", "Give a share up to 1, such as 0.25 or 25%.")
         return share

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias, TypedDict
 from consensus.core.errors import InputError
 from consensus.core.names import Names, Roster, folded, many
 from consensus.core.options import option
-from consensus.profile.weights import parse_weight
+from consensus.profile.weights import parse_share
 from consensus.request.quota import Quota
 from consensus.request.settings import Amount, Settings, one_of, setting
 
@@ -33,7 +33,7 @@ class Target:
         share = None
         try:
             if colon:
-                share = Fraction(parse_weight(amount.strip().removesuffix("%")), 100 if "%" in amount else 1)
+                share = parse_share(amount, "target")
             quota = Quota.parse(f"{group or text} >= 0")
         except InputError:
             raise InputError(f"'{text}' is not a target", _TARGET_REMEDY) from None

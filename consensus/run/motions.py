@@ -9,7 +9,7 @@ from consensus.core.names import folded
 from consensus.core.notes import quoted
 from consensus.core.numbers import Number
 from consensus.profile import Input, Profile
-from consensus.profile.weights import parse_weight
+from consensus.profile.weights import parse_share
 from consensus.results.motion import Motion
 from consensus.run.asking import Given, as_input
 
@@ -51,7 +51,7 @@ def _share(needs: object) -> Fraction | None:
     if text == "majority":
         return None
     try:
-        share = Fraction(parse_weight(text.removesuffix("%")), 100 if text.endswith("%") else 1)
+        share = parse_share(text, "share")
     except InputError:
         share = Fraction(0)
     if not 0 < share <= 1:

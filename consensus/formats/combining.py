@@ -98,6 +98,7 @@ def one_election(files: Sequence[tuple[str, Parsed]]) -> Parsed:
         checksums=tuple(checksums) if all(profile.sha256 for profile in profiles) else (),
         notes=(*_notes(files), *spelling_notes),
         form=first.profile.provenance.form if len({p.provenance.form for p in profiles}) == 1 else None,
+        question=first.profile.provenance.question,
         recorded={key: value for p in reversed(profiles) for key, value in p.provenance.recorded.items()},
         turnout=_turnout([profile.provenance.turnout for profile in profiles]),
         abstained=sum(profile.provenance.abstained for profile in profiles),

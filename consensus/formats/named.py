@@ -103,7 +103,7 @@ def spelled(uses: Mapping[str, int], declared: Sequence[str] = ()) -> Spellings:
         for spelling, name in tidied.items()
     }
     variants = sorted({names[n] for spelling, n in numbers.items() if tidied[spelling] != names[n]})
-    text = f"Spellings that differ only in case or spacing count as one candidate: {listed(variants)}."
+    text = f"Spellings that differ only in case or spacing count as one: {listed(variants)}."
     notes = [Note("spellings", text)] if variants else []
     return Spellings(names, numbers, (*notes, *look_alikes(names if others else [])))
 

@@ -72,7 +72,7 @@ class Options(TableOptions):
     withdraw: tuple[str, ...] = ()
     delimiter: str | None = None
     counts_heads: bool = False  # even if a file of stakes lies beside the ballots
-    has_candidates: bool = False  # a candidates table says who stands
+    standing: Sequence[Sequence[str]] | None = None  # the folded cells of each column of a candidates table
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():

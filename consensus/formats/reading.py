@@ -142,6 +142,7 @@ def read(
     >>> read("elections/form.csv").listed()[0]
     (2, [['Birch'], ['Ash'], ['Cedar']])
     """
+    candidates = None if candidates is None else opened(candidates, encoding, None)  # a pipe opens only once
     options = Options(
         best=best,
         voters=voters,
@@ -153,7 +154,7 @@ def read(
         yes=tuple(many(yes)),
         criteria=None if criteria is None else Criteria.parse(criteria),
         repeats=repeats,
-        roll=None if roll is None else _roll(roll, encoding, delimiter),
+        roll=None if roll is None else _cells(roll, encoding, delimiter),
         header=header,
         max_skips=max_skips,
         question=question,
@@ -165,7 +166,7 @@ def read(
         withdraw=tuple(many(withdraw)),
         delimiter=delimiter,
         counts_heads=weights == "none",
-        has_candidates=candidates is not None,
+        standing=None if candidates is None else _cells(candidates, encoding, delimiter),
     )
     is_one = isinstance(path, str) or objects.is_foreign(path)
     inputs = path if isinstance(path, Sequence) and not is_one else [path]
@@ -194,10 +195,10 @@ def read(
     return people.describing(_without(profile if declared else people.standing(profile), options.withdraw))
 
 
-def _roll(path: Readable, encoding: str | None, delimiter: str | None) -> list[list[str]]:
-    from consensus.formats.table.roll import read_roll
+def _cells(path: Readable, encoding: str | None, delimiter: str | None) -> list[list[str]]:
+    from consensus.formats.table.roll import folded_columns
 
-    return read_roll(path, encoding, delimiter)
+    return folded_columns(path, encoding, delimiter)
 
 
 def parse(source: Source | Sheet, options: Options, stakes: Source | None = None) -> Parsed:

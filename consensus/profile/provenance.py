@@ -38,6 +38,7 @@ class Provenance(NamedTuple):
     checksums: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()
     form: str | None = None
+    question: str | None = None  # the one that was asked for, as the form words it
     columns: tuple[ColumnRole, ...] = ()
     recorded: Mapping[str, tuple[str, ...]] = {}
     turnout: Turnout | None = None

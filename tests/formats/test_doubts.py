@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 
+import consensus as cs
 from consensus.formats import questions
 from tests.cli import as_json, run
 from tests.formats import ballots, notes, read, refusal, saved
@@ -48,6 +49,8 @@ def listing(arguments):
         ('Time,Who? / @T,"Lind, Ada" / @T,"Marsh, Bo" / @T,Abstain', {"Lind, Ada": 1, "Marsh, Bo": 1, "": 1}),
         ("model,loss rank / A,1e-05 / B,2e-30 / C,1E-3", {"B>A>C": 1}),
         ("A [Green],B,C / 2,1,3", {"B>A [Green]>C": 1}),
+        ("Vote / Spoilt / spoilt / Blank / A / A", {"": 3, "A": 2}),
+        ('weight,rank1,rank2 / 2,"Lind, Ada",undervote', {"Lind, Ada": 2}),
         ("Name,Vote / Oak,A / Yew,B / Fir,A", {"A": 2, "B": 1}),
         ("model,t score / gpt,1 / GPT,2", {"GPT>gpt": 1}),
         ("BoxPosition,rank1,rank2 / 4,A,B / 9,B,A", {"A>B": 1, "B>A": 1}),
@@ -215,3 +218,24 @@ def test_a_long_table_may_describe_its_candidates_but_not_its_voters():
         "k,a,,Art,drop,1 / k,C,f,Art,fund,4"
     )
     assert read(table(text)).attributes == {"gender": ("F", "M", "F")}
+
+
+def test_a_comma_inside_a_name_in_a_list():
+    text = table('Time,Pick / @T,"Park, north side, Pond" / @T,"park, North side" / @T,Pond')
+    assert "--candidates" in str(refusal(text.replace("park, North", "Park, north"), ballots="approval"))
+    people = saved('name\n"Park, north side"\nPond\n', "people")
+    profile = read(text, ballots="approval", candidates=people)
+    assert ballots(profile) == {"Park, north side,Pond": 1, "Park, north side": 1, "Pond": 1}
+
+
+def test_ids_that_a_spreadsheet_took_for_numbers():
+    profile = read(
+        table("Member no,rank1 / 007,A / 9.0,A / 70,B / 0,B"), roll=saved("no\n7\n009\n00\n", "roll")
+    )
+    assert (ballots(profile), "ignored-columns" in notes(profile)) == ({"A": 2, "B": 1}, False)
+
+
+@pytest.mark.parametrize("to", ["csv", "cvr"])
+def test_in_a_table_that_we_wrote_any_name_is_a_candidate(to):
+    cs.write(cs.RankedProfile.from_orders([["Abstain", "Blank", "NA"]]), "out", to=to)
+    assert ballots(cs.read("out")) == {"Abstain>Blank>NA": 1}

@@ -22,6 +22,7 @@ def provenance(profile: Profile, survey: Survey, layout: Layout, settled: Sequen
     return profile.provenance._replace(
         notes=tuple(Note(code, redacted(text)) for code, text in notes),
         form=layout.form,
+        question=redacted(layout.title) if survey.options.question is not None else None,
         columns=_columns(survey, layout),
         recorded=_recorded(survey, layout),
         turnout=rows.turnout,
@@ -55,6 +56,8 @@ def _layout_notes(survey: Survey, layout: Layout) -> list[Note]:
     names = _closed([public(heading, heading.label) for heading in used])
     notes = [Note("layout", f"The table has {DESCRIPTIONS[layout.form]}. Columns used{under}: {names}")]
     read = {*used, *layout.columns("weight")}
+    if survey.options.roll is not None or survey.options.repeats is not None:
+        read.update(layout.columns("voter"))
     if ignored := [public(heading, heading.text) for heading in survey.table.headings if heading not in read]:
         notes.append(Note("ignored-columns", f"Columns ignored: {_closed(ignored)}"))
     return notes
@@ -62,7 +65,7 @@ def _layout_notes(survey: Survey, layout: Layout) -> list[Note]:
 
 def _closed(columns: list[str]) -> str:
     """A list that ends a sentence, unless its last heading already does."""
-    text = listed(columns, _MOST_LISTED)
+    text = listed([f"'{column}'" if "," in column else column for column in columns], _MOST_LISTED)
     return text if text.endswith((".", "?", "!")) else f"{text}."
 
 

@@ -1,9 +1,11 @@
 """A table's body as numbered texts, so that each distinct cell is examined only once."""
 
 import array
+import codecs
 import dataclasses
 import itertools
 import operator
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
@@ -27,15 +29,21 @@ from consensus.formats.table.sheets import BATCH, Batch, Row, Sheet
 _TOP = 200  # rows in which to look for the header
 _GLANCE_ROWS, _GLANCE_CELLS = 1000, 200_000  # the most that a layout is proposed from
 _LONGEST_REFERENCE = 60
+_OUR_GRID = re.compile(r'"weight","(?:Rank|Approve) \[.*\]"\n')
+_OUR_RANKS = re.compile(r'weight(?:,rank\d+)+\n(?:[\d./]++(?:,(?:"[^"\n]*+")++)*+,*+\n)++')
+_AS_A_NUMBER = re.compile(r"^(?:0(?=\d))*+(\d++)(?:\.0*)?$", re.MULTILINE)
 _FEW_CELLS = 500  # which are counted sooner than numpy is called
 
 
 def fingerprints(texts: Iterable[str]) -> Ints:
-    """A number for each id, whatever its case and spaces.
+    """A number for each id, whatever its case and spaces, and though a spreadsheet made 007 into 7 or 7.0.
 
     They have 64 bits, so two of a million ids share one with a chance of 1 in 30 million.
     """
-    return np.fromiter(map(hash, map(str.casefold, map("".join, map(str.split, texts)))), np.int64)
+    lines = "\n".join(["", *map("".join, map(str.split, texts))]).casefold()
+    if "\n0" in lines or ".0" in lines:
+        lines = _AS_A_NUMBER.sub(r"\1", lines)
+    return np.fromiter(map(hash, lines.split("\n")[1:]), np.int64)
 
 
 @dataclass(frozen=True)
@@ -145,11 +153,15 @@ class Table:
         """What stands above the header."""
         return tidy(" ".join(cell for _, cells in self._titles for cell in cells))
 
-    @property
+    @cached_property
     def is_ours(self) -> bool:
-        """Whether it is headed as `convert` heads a cast vote record."""
-        texts = [heading.text for heading in self.headings]
-        return texts == ["weight", *(f"rank{rank}" for rank in range(1, len(texts)))]
+        """Whether `convert` wrote it. No spreadsheet quotes just what that does."""
+        source = self._sheet.source
+        if source is None or not source.head.startswith(("weight,", '"weight",')):
+            return False
+        is_whole = len(source.head.encode()) + len(codecs.BOM_UTF8) >= source.size
+        lines = source.head if is_whole else source.head[: source.head.rfind("\n") + 1]
+        return bool(_OUR_GRID.match(lines) or _OUR_RANKS.fullmatch(lines))
 
     @property
     def over_lists(self) -> Row | None:

@@ -43,6 +43,8 @@ class Layout:
     by_judges: bool = False  # a heading calls the voters judges or tasks
     blanks: frozenset[str] = frozenset()  # folded texts that are gaps, besides the usual ones
     yes: frozenset[str] = frozenset()  # folded texts that approve; if there are any, no others do
+    whole_names: frozenset[str] = frozenset()  # folded names that have a comma, and are no lists
+    is_verbatim: bool = False  # we wrote the table, so even `Abstain` is a candidate
     totals: frozenset[int] = frozenset()  # the lines that only sum up the others
     namesakes: frozenset[int] = frozenset()  # the lines of candidates with names such as Total
 

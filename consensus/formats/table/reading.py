@@ -40,7 +40,7 @@ def read(sheet: Sheet, options: Options) -> Parsed:
         profile = _BY_NAMES[layout.form](rows, layout, options)
     profile = abstentions.with_abstentions(profile, rows, layout)
     is_declared = layout.form in _DECLARING
-    if not is_declared and not survey.table.is_ours:
+    if not is_declared and not layout.is_verbatim:
         check_candidates(profile, layout, options)
     provenance = account.provenance(profile, survey, layout, settled)
     seats = 1 if layout.form == "choice" else None

@@ -13,8 +13,8 @@ from consensus.formats.table.cells import fingerprints
 from consensus.formats.table.sheets import Readable, Sheet, opened
 
 
-def read_roll(path: Readable, encoding: str | None, delimiter: str | None) -> list[list[str]]:
-    """The folded cells of each column, from the top. Any may hold the ids, under a heading or not."""
+def folded_columns(path: Readable, encoding: str | None, delimiter: str | None) -> list[list[str]]:
+    """The folded cells of each column, from the top. In a roll, any may hold the ids."""
     source = opened(path, encoding, None)
     columns: dict[int, list[str]] = {}
     with blamed(source.name):

@@ -24,6 +24,9 @@ class Survey:
         self.table, self.options = table, options
         self.blanks = frozenset(map(folded, options.blank))
         self.yes = frozenset(map(folded, options.yes))
+        self.whole_names = frozenset(
+            cell for column in options.standing or () for cell in column if "," in cell
+        )
         glance = table.glance
         self._columns = {
             heading: Column(heading, [glance.texts[code] for code in codes], self.blanks)

@@ -106,14 +106,19 @@ _PLACES = frozenset(
 TOTALS = frozenset({"total", "totals", "grand total", "sum", "average", "mean"})
 NO_OPINION = frozenset({"no opinion", "don't know"})
 ABSTAIN = frozenset({"abstain", "abstained", "abstention", "i abstain"})
+SPOILT = frozenset(
+    {"spoilt", "spoiled", "spoilt ballot", "spoiled ballot", "spoilt paper", "invalid", "informal", "void"}
+    | {"blank", "blank ballot", "blank vote", "no answer"}
+)
 _GAPS = frozenset(
     {"", "-", "--", "–", "—", "n/a", "no preference", "no choice", "(blank)", "unranked", "not ranked"}
     | {"undervote", "under vote", "under", "skipped", "coi", "recused", "conflict of interest"}
     | NO_OPINION
     | ABSTAIN
+    | SPOILT
 )
 MISSING = frozenset({"na", "nan", "none", "null"})  # gaps among numbers; among names, they may be names
-LIKELY_GAP = MISSING | {"0", "0.0", "-1", "-99", "xxx", "nil", "blank", "empty"}
+LIKELY_GAP = MISSING | {"0", "0.0", "-1", "-99", "xxx", "nil", "empty"}
 NO_ONE = frozenset({"anonymous", "anon", "unknown", "guest"}) | _GAPS | MISSING  # in place of a voter's id
 ANSWERS = frozenset({"for", "against", "in favour", "in favor", "yes", "no", "aye", "nay"})  # to a motion
 LIKELY_YES = frozenset({"ok", "oui", "ja", "si", "sí", "sì", "sim", "da", "tak", "да", "yes", "x"})

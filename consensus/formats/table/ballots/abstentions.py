@@ -4,7 +4,7 @@ import dataclasses
 
 import numpy as np
 
-from consensus.core.notes import Note, listed
+from consensus.core.notes import Note, counted, listed
 from consensus.core.numbers import Number
 from consensus.formats.table import words
 from consensus.formats.table.ballots.rows import Rows
@@ -12,18 +12,26 @@ from consensus.formats.table.layout import Layout
 from consensus.formats.write_ins import naming
 from consensus.profile import Profile
 
-_OUR_QUESTIONS = ("Rank", "Approve")  # in a file that we wrote, every column is a candidate
-
 
 def with_abstentions(profile: Profile, rows: Rows, layout: Layout) -> Profile:
-    """Those whose only answer is `Abstain` have a blank ballot, and are counted."""
-    if layout.form in ("judges", "long", "pairs") or layout.title in _OUR_QUESTIONS:
+    """Those whose only answer is `Abstain` or `Spoilt` have a blank ballot, and are counted."""
+    if layout.form in ("judges", "long", "pairs") or layout.is_verbatim:
         return profile
     cells = rows.cells.columns(layout.votes).blanking(layout.blanks)
-    abstained: Number = 0
-    if any(text.casefold() in words.ABSTAIN for text in cells.uses()):
-        abstains = cells.mapped(lambda text: text.casefold() in words.ABSTAIN, np.bool_).sum(axis=1) > 0
-        abstained += rows.weight_of(abstains & cells.mapped(words.is_gap, np.bool_).all(axis=1))
+    texts = list(cells.uses())
+
+    def answering(known: frozenset[str]) -> Number:
+        if known.isdisjoint(map(str.casefold, texts)):
+            return 0
+        has_one = cells.mapped(lambda text: text.casefold() in known, np.bool_).sum(axis=1) > 0
+        return rows.weight_of(has_one & cells.mapped(words.is_gap, np.bool_).all(axis=1))
+
+    if spoilt := answering(words.SPOILT):
+        marks = listed([f"'{text}'" for text in sorted(texts) if text.casefold() in words.SPOILT])
+        profile = profile.noting(
+            Note("spoilt", f"Counted as blank: {counted(spoilt, 'ballot')} with {marks}.")
+        )
+    abstained = answering(words.ABSTAIN)
     if columns := [name for name in profile.candidates if name.casefold() in words.ABSTAIN]:
         abstained += profile.weight_of(naming(profile, columns) & (profile.ballots.lengths == 1))
         note = Note("abstain", f"The column {listed(columns)} is no candidate.")

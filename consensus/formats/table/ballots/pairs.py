@@ -98,6 +98,10 @@ def _outcomes(winners: Cells, sides: list[Heading], names: list[str], players: I
         for side in (_LEFT, _RIGHT):
             outcomes[named == players[:, side]] = side
     outcomes[drawn] = _DRAW
+    if (missing := winners.mapped(words.is_gap, np.bool_) & (outcomes == _UNKNOWN)[:, None]).any():
+        raise winners.error(
+            missing, "the winner is missing", "Name the winner, write tie, or delete the row."
+        )
     if (unknown := outcomes == _UNKNOWN).any():
         remedy = "Write the winner's name, the heading of their column, left, right or tie."
         raise winners.error(unknown[:, None], "the winner is neither of the two", remedy)

@@ -20,11 +20,12 @@ GAP, _OVERVOTE = -1, -2
 
 
 def read_ranks(rows: Rows, layout: Layout, options: Options) -> Profile:
-    names, choices, notes = named_in(rows.cells.columns(layout.votes).blanking(layout.blanks))
+    cells = rows.cells.columns(layout.votes).blanking(layout.blanks)
+    names, choices, notes = named_in(cells, is_verbatim=layout.is_verbatim)
     return _profile(names, choices, rows, options).noting(*notes)
 
 
-def named_in(cells: Cells) -> tuple[list[str], Ints, tuple[Note, ...]]:
+def named_in(cells: Cells, *, is_verbatim: bool = False) -> tuple[list[str], Ints, tuple[Note, ...]]:
     """The candidates, the number of the one in each cell or else a marker, and notes on their spelling."""
     uses = cells.uses()
     keys = {text.casefold() for text in uses}
@@ -32,6 +33,8 @@ def named_in(cells: Cells) -> tuple[list[str], Ints, tuple[Note, ...]]:
         broken = cells.mapped(lambda text: text.casefold() in words.FORMULA_ERRORS, np.bool_)
         raise cells.error(broken, "a formula has failed", "Correct or clear the cell.")
     markers = {text: marker for text in uses if (marker := _marker(text.casefold(), keys))}
+    if is_verbatim:
+        markers = {"": GAP}
     spelt = {text: text_in(text) for text in uses if text not in markers}
     names, number, notes = spelled({name: uses[text] for text, name in spelt.items()})
     dtype = np.min_scalar_type(-len(names) - 2)

@@ -12,6 +12,7 @@ from consensus.core.numbers import Flags, Ints, Number, ratio
 from consensus.core.options import option
 from consensus.formats.options import Options, Repeats
 from consensus.formats.table import roll, words
+from consensus.formats.table.ballots.attributes import numbered
 from consensus.formats.table.cells import Cells, Table, fingerprints
 from consensus.formats.table.header import Heading
 from consensus.formats.table.layout import Layout
@@ -108,8 +109,8 @@ def _entitled(cells: Cells, layout: Layout, options: Options) -> tuple[Cells, Tu
     if options.repeats in ("first", "last"):
         keys = voter_numbers(cells)
         for heading in layout.columns("item", "criterion"):
-            texts, numbers = np.unique(fingerprints(cells.texts), return_inverse=True)
-            keys = keys * len(texts) + numbers[cells.column(heading).codes[:, 0]]
+            numbers, texts = numbered(cells.column(heading))
+            keys = keys * len(texts) + numbers
         cells = cells.rows(~superseded(keys, options.repeats))
     later = received - len(rejected) - len(cells)
     size = None if members is None else len(members)

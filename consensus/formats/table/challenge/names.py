@@ -1,6 +1,7 @@
 """Is each name on the ballots a candidate? It may be padding, a second spelling, or a piece of code."""
 
 import dataclasses
+import itertools
 import re
 import string
 import unicodedata
@@ -26,13 +27,17 @@ _CODE = re.compile(r'[{}]|":|^\[[^\]]*$|^[^\[]*\]$|^\([^)]*$')  # a piece of JSO
 _NUMBERED = re.compile(r"(.+?) ?[(\[]#?\d+[)\]]")
 _WITH_A_MARK = re.compile(r"^\d{1,3}[.):] ?(?=\D)|(?<=\D) ?[:=(/] ?-?[\d.]+\)?$")  # `1. Ash`, `Ash: 5`
 _IDLE = re.compile(r"[\u0300-\u036f\x00'\u2019]|(?<!\d)[ .,-]|[ .,-](?!\d)")
+_MOST_MENTIONS = 100_000
+_ENOUGH_LISTS = 4  # different ones, in which two candidates are hardly always side by side
 _MOST_TWINS = 50
 _EMPTY_FIELD = re.compile(r"^[,;]|[,;] ?[,;]")
 
 
 def padding(survey: Survey, layout: Layout) -> Doubt | None:
     """A mark for an unused rank, such as `XXX` or 0, would be a candidate."""
-    if layout.form != "ranks" or len(layout.votes) < 2 or layout.blanks or survey.options.has_candidates:
+    if layout.form != "ranks" or len(layout.votes) < 2 or layout.is_verbatim:
+        return None
+    if layout.blanks or survey.options.standing is not None:
         return None
     cells = survey.rows(layout).cells.columns(layout.votes)
     texts = list(cells.uses())
@@ -47,7 +52,7 @@ def padding(survey: Survey, layout: Layout) -> Doubt | None:
     before, after = codes[:, :-1], codes[:, 1:]
     followed = set(np.unique(before[(before != after) & (after >= 0)]).tolist())
     repeated = set(np.unique(before[before == after]).tolist())
-    closing = set() if has_gaps or survey.table.is_ours else set(np.unique(after).tolist()) - followed
+    closing = set() if has_gaps else set(np.unique(after).tolist()) - followed
 
     def pads(key: str) -> bool:
         if key in words.LIKELY_GAP:
@@ -69,7 +74,7 @@ def list_order(survey: Survey, layout: Layout) -> Doubt | Settled | None:
     if layout.form != "lists":
         return None
     texts = survey.rows(layout).cells.columns(layout.votes).uses()
-    mentions = split(texts, layout.blanks)
+    mentions = split(texts, layout.blanks, layout.whole_names)
     names, column = mentions.uses(), shown(layout.votes)
     has_places = any(map(_EMPTY_FIELD.search, texts)) and 2 * sum(map(str.isdigit, names)) > len(names)
     if has_places:
@@ -80,6 +85,9 @@ def list_order(survey: Survey, layout: Layout) -> Doubt | Settled | None:
         names
     ):
         return _no_lists(layout, "a number with each name")
+    if survey.options.standing is None and "," in separator(texts) and (halves := _halves(mentions)):
+        problem = f"under {column}, {quoted(halves)} may be one name, and would be split at its comma"
+        return Doubt(problem, f"List the candidates, with {option('candidates')}.", None)
     if survey.options.kind is not None or separator(texts) == ">":
         return None
     if _each_names_all(mentions):
@@ -89,6 +97,18 @@ def list_order(survey: Survey, layout: Layout) -> Doubt | Settled | None:
     remedy = f"Say {option('ballots', 'ranked')} or {option('ballots', 'approval')}."
     problem = f"the lists under {column} could be rankings or ticked boxes"
     return Doubt(problem, remedy, layout, line=survey.table.line)
+
+
+def _halves(mentions: Mentions) -> str | None:
+    """Two names that only ever come together: in several lists, or with the second in lower case."""
+    names = [mentions.texts[entry] for entry in mentions.cast.entries[:_MOST_MENTIONS].tolist()]
+    starts, uses = set(mentions.cast.starts.tolist()), Counter(names)
+    pairs = Counter(pair for at, pair in enumerate(itertools.pairwise(names), 1) if at not in starts)
+    for (first, second), times in pairs.items():
+        is_telling = times >= _ENOUGH_LISTS or (first[0].isupper() and second[0].islower())
+        if is_telling and uses[first] == uses[second] == times:
+            return f"{first}, {second}"
+    return None
 
 
 def single_choice(survey: Survey, layout: Layout) -> Doubt | None:
@@ -138,7 +158,7 @@ def _each_names_all(mentions: Mentions) -> bool:
 
 def check_candidates(profile: Profile, layout: Layout, options: Options) -> None:
     """The last checks, on the candidates that only the ballots name. A candidates table vouches for them."""
-    if options.has_candidates:
+    if options.standing is not None:
         return
     names, column = profile.candidates, shown(layout.votes)
     doubts = []

@@ -96,6 +96,7 @@ def completed(survey: Survey, layout: Layout) -> Layout:
     options = survey.options
     says_approval = layout.form in MARKED and layout.title in words.APPROVAL and options.best is None
     kind = options.kind or ("approval" if says_approval else "ranked")
+    layout = dataclasses.replace(layout, whole_names=survey.whole_names, is_verbatim=survey.table.is_ours)
     layout = dataclasses.replace(layout, kind=kind, blanks=survey.blanks, yes=survey.yes or layout.yes)
     layout = dataclasses.replace(layout, by_judges=any(c.heading.text in words.JUDGE for c in survey.columns))
     if layout.form == "judges":

@@ -8,7 +8,7 @@ import numpy as np
 from consensus.core.errors import InputError
 from consensus.core.options import option
 from consensus.formats.table import words
-from consensus.formats.table.ballots.lists import separator, split
+from consensus.formats.table.ballots.lists import separator, shielded, split
 from consensus.formats.table.ballots.pairs import is_draw, side_names
 from consensus.formats.table.header import Heading, common_start, grouped
 from consensus.formats.table.layout import Basis, Layout, Role
@@ -221,6 +221,7 @@ def _answers(survey: Survey) -> list[Column]:
 
 def _lists_in(survey: Survey, column: Column, basis: Basis) -> Layout:
     texts = [text for text in survey.table.cells([column.heading]).uses() if not words.is_gap(text)]
+    texts = list(shielded(texts, survey.whole_names))
     sign = separator(texts)
     is_choice = not any(sign in text for text in texts)
     if "," in sign and survey.options.kind is None and len(texts) > 1:

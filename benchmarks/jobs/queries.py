@@ -127,6 +127,14 @@ def numpy_quota() -> Work:
     return work
 
 
+def amortised(rounds: int, quality: float) -> Work:
+    import consensus as cs
+
+    numbers, items = np.indices((rounds, ITEMS)).reshape(2, -1)
+    table = {"round": numbers, "item": items, "score": user_scores()[:rounds].ravel() + 0.1}
+    return lambda: cs.shortlist(table, 10, by="round", rule="amortised", quality=quality).unfairness
+
+
 def peaks() -> Work:
     sizes = [user_scores().nbytes, runs().memory_usage(deep=True).sum()]
     works = [lists(FAIR["a quota"]), fuse()]
@@ -167,6 +175,8 @@ JOBS = [
     Job(
         "The same quota, from a frame of 10,000,000 rows", Side(lists_from_a_frame), _NUMPY, same_answer=True
     ),
+    Job(f"Amortised attention, 10 of {ITEMS}, 20,000 rounds", Side(partial(amortised, 20_000, 0))),
+    Job("The same with a quality of 0.9, 50 rounds", Side(partial(amortised, 50, 0.9), once=True)),
     Job(
         "Memory of users and queries",
         Side(peaks, once=True),

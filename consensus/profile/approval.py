@@ -50,7 +50,8 @@ class ApprovalProfile(Profile):
         if weights is None and type(candidates) is int:
             few = building.few_numbered_sets(ballots, candidates)
             if few is not None:
-                return cls(nominees=building.numbered_candidates(candidates), ballots=few[0], counts=few[1])
+                distinct, counts = few
+                return cls(nominees=building.numbered_candidates(candidates), ballots=distinct, counts=counts)
         sets, exact = building.weighed(ballots, weights)
         starts, items = building.flattened(sets)
         names, entries = building.numbered(items, candidates)

@@ -49,11 +49,8 @@ def few_numbered_sets(given: Iterable[Any], size: int) -> tuple[Ballots, Ints] |
 
     For so few, Python's own sets merge them in a third of the time that setting up `merge` takes.
     """
-    if (
-        type(given) is not list
-        or max(len(given), size) > _FEW
-        or not _PLAIN_SETS.issuperset(map(type, given))
-    ):
+    is_few = type(given) is list and max(len(given), size) <= _FEW
+    if not (is_few and _PLAIN_SETS.issuperset(map(type, given))):
         return None
     counts: dict[frozenset[Any], int] = {}
     for ballot in given:
@@ -69,9 +66,8 @@ def few_numbered_sets(given: Iterable[Any], size: int) -> tuple[Ballots, Ints] |
     for approved in counts:
         entries += sorted(approved)
         starts.append(len(entries))
-    return Ballots(_fixed(starts, np.uint32), _fixed(entries, np.uint16), _NO_PLACES), _fixed(
-        counts.values(), np.int64
-    )
+    ballots = Ballots(_fixed(starts, np.uint32), _fixed(entries, np.uint16), _NO_PLACES)
+    return ballots, _fixed(counts.values(), np.int64)
 
 
 def _fixed(values: Iterable[int], dtype: type[np.integer]) -> Ints:

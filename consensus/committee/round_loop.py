@@ -13,7 +13,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from consensus.core.jit import Kernel
+from consensus.core.jit import Arguments, Kernel, Returned
 from consensus.core.numbers import Flags, Ints
 from consensus.profile import ApprovalProfile
 from consensus.profile.ballots import NO_TIERS, Ballots
@@ -196,6 +196,18 @@ def _steps(entries: int, tally: Tally) -> int:
     return 300 + entries * (2 + min(seats, 12)) + 10 * seats * len(tally.standing)
 
 
+class StepKernel(Kernel[Arguments, Returned]):
+    """A kernel of an `Electorate` and a state, which never hold Python integers.
+
+    So once it is compiled, it need not search their many arrays for those, which takes longer than a round.
+    """
+
+    def __call__(self, *args: Arguments.args, **_: Arguments.kwargs) -> Returned:
+        if "_compiled" in vars(self) and self._worth_compiling(args):
+            return self._compiled(*args)
+        return super().__call__(*args, **_)
+
+
 class RoundLoop(Generic[State]):
     """One rule's steps, and the loops of this module with those steps in them, each as a kernel."""
 
@@ -210,16 +222,16 @@ class RoundLoop(Generic[State]):
         for loop in (advance, settle, settle_each):
             scope[loop.__name__] = types.FunctionType(loop.__code__, scope)
 
-        self.begin = Kernel(begin, lambda voters, _: len(voters.weights) + 3 * len(voters.support))
-        self.contenders = Kernel(contenders, lambda voters, *_: 6 * len(voters.support) + _reach(voters))
-        self.elect = Kernel(elect, lambda voters, *_: _reach(voters))
-        self.advance: Callable[[Electorate, State, Tally], int] = Kernel(
+        self.begin = StepKernel(begin, lambda voters, _: len(voters.weights) + 3 * len(voters.support))
+        self.contenders = StepKernel(contenders, lambda voters, *_: 6 * len(voters.support) + _reach(voters))
+        self.elect = StepKernel(elect, lambda voters, *_: _reach(voters))
+        self.advance: Callable[[Electorate, State, Tally], int] = StepKernel(
             scope["advance"], lambda voters, _, tally: _steps(len(voters.ballots.entries), tally)
         )
-        self.settle: Callable[[Electorate, State, Tally, int, Ints], int] = Kernel(
+        self.settle: Callable[[Electorate, State, Tally, int, Ints], int] = StepKernel(
             scope["settle"], lambda voters, _, tally, *__: 2 * _steps(len(voters.ballots.entries), tally)
         )
-        self._settle_each = Kernel(
+        self._settle_each = StepKernel(
             scope["settle_each"],
             lambda stack, _, tally, *__: len(stack.weights) * _steps(stack.ballots.entries.shape[1], tally),
         )

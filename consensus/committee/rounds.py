@@ -66,6 +66,8 @@ class Rounds(ABC):
 
     def apart(self, candidates: Sequence[int]) -> bool:
         """Whether they have no voter in common."""
+        if len(candidates) < 2:
+            return True
         voters = np.concatenate([self._profile.approvers.of(candidate) for candidate in candidates])
         return int(np.count_nonzero(np.bincount(voters))) == len(voters)
 

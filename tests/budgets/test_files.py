@@ -37,6 +37,18 @@ def test_a_comma_after_a_dollar_sign_marks_thousands():
     assert costing("$12,000") == 12000
 
 
+@pytest.mark.parametrize(
+    "cells", [("12,000", "1,200,000"), ("12.000", "1.200.000,00"), ("12000", "1 200 000")]
+)
+def test_another_cell_can_show_which_mark_is_for_thousands(cells):
+    profile = cs.ApprovalProfile.from_sets([["Pool", "Track"]]).with_attributes({"cost": cells})
+    assert costs_of(profile.nominees) == (12_000, 1_200_000)
+
+
+def test_pabulib_has_no_thousands(pabulib):
+    assert cs.fund(pabulib("1", projects=["project_id;cost;name", "1;12.125;Pool"])).cost == 12.125
+
+
 @pytest.mark.parametrize("cell", ["", "-5", "dear", "12,000", "12.000", "5k", "3 mln", "2 tys.", "10-20"])
 def test_a_missing_or_doubtful_cost_names_the_project(cell):
     with pytest.raises(cs.InputError, match="'Pool'"):

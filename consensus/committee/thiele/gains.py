@@ -11,10 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consensus.committee.round_loop import Electorate, RoundLoop
+from consensus.committee.round_loop import Electorate, RoundLoop, StepKernel
 from consensus.committee.rounds import KernelRounds
 from consensus.committee.thiele.worths import Worths, in_whole_numbers
-from consensus.core.jit import kernel
 from consensus.core.numbers import Flags, Ints, exact_type, rounding_error
 from consensus.profile import ApprovalProfile
 
@@ -70,11 +69,6 @@ def _add_member(electorate: Electorate, state: Gains, winner: int) -> None:
     _serve(electorate, state, approvers[firsts[winner] : firsts[winner + 1]], 1)
 
 
-@kernel(
-    steps=lambda voters, _, ballots, __: (
-        len(ballots) * (4 + len(voters.ballots.entries) // (len(voters.weights) + 1))
-    )
-)
 def _serve(electorate: Electorate, state: Gains, ballots: Ints, change: int) -> None:
     """Give these ballots `change` more members, which changes the gains of all whom they approve."""
     starts, entries, _ = electorate.ballots
@@ -87,6 +81,12 @@ def _serve(electorate: Electorate, state: Gains, ballots: Ints, change: int) -> 
 
 
 LOOP = RoundLoop(_clear_gains, _near_the_best, _add_member)
+_SERVE = StepKernel(
+    _serve,
+    lambda voters, _, ballots, __: (
+        len(ballots) * (4 + len(voters.ballots.entries) // (len(voters.weights) + 1))
+    ),
+)
 
 
 @lru_cache(64)
@@ -121,11 +121,11 @@ class Marginals(KernelRounds[Gains]):
         """Let the gains allow for every candidate as a member. Each ballot gets all its own at once."""
         lengths = self._profile.ballots.lengths
         for length in np.flatnonzero(np.bincount(lengths)).tolist():
-            _serve(self._electorate, self._state, np.flatnonzero(lengths == length).astype(np.uint32), length)
+            _SERVE(self._electorate, self._state, np.flatnonzero(lengths == length).astype(np.uint32), length)
 
     def discount(self, member: int) -> None:
         """Let the gains no longer allow for a member."""
-        _serve(self._electorate, self._state, self._profile.approvers.of(member), -1)
+        _SERVE(self._electorate, self._state, self._profile.approvers.of(member), -1)
 
     def drop(self, winner: int) -> None:
         self.winners.remove(winner)

@@ -250,7 +250,7 @@ def _as_asked(name: str, parsed: Parsed, options: Options, unranked: Unranked | 
     """After the options that serve every format."""
     with blamed(name):
         profile = aliased(parsed.profile, options.aliases)
-        if options.write_ins or profile.provenance.form:  # a file with a grammar lists who stands
+        if options.write_ins and profile.provenance.form is None:  # a table has settled its own
             profile = with_write_ins(profile, options)
         profile = as_asked(profile, options)
     if unranked is not None:

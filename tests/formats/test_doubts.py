@@ -237,5 +237,5 @@ def test_ids_that_a_spreadsheet_took_for_numbers():
 
 @pytest.mark.parametrize("to", ["csv", "cvr"])
 def test_in_a_table_that_we_wrote_any_name_is_a_candidate(to):
-    cs.write(cs.RankedProfile.from_orders([["Abstain", "Blank", "NA"]]), "out", to=to)
-    assert ballots(cs.read("out")) == {"Abstain>Blank>NA": 1}
+    cs.write(cs.RankedProfile.from_orders([["Abstain", "Write-in", "NA"]]), "out", to=to)
+    assert ballots(cs.read("out")) == {"Abstain>Write-in>NA": 1}

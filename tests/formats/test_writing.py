@@ -98,7 +98,6 @@ def test_a_spreadsheet_finds_no_formula(to):
         ({("A", "B"): 0.5}, "abif", "whole weights"),
         ({("A", "B"): Fraction(1, 3)}, "blt", "1/3"),
         ({("A", "B"): 1, ("C",): 0}, "cvr", "no ballot names C"),
-        ({("A", "Write-in"): 1}, "cvr", "lose 'Write-in'"),
         ({("A", "B"): 1}, "cat", "approve_top="),
         ({("A", "B"): 1}, "xlsx", "to=.*abif"),
     ],

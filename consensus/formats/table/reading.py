@@ -17,6 +17,7 @@ from consensus.formats.table.layout import DESCRIPTIONS, MARKED, Form, Layout
 from consensus.formats.table.propose import propose
 from consensus.formats.table.sheets import Sheet
 from consensus.formats.table.survey import Survey
+from consensus.formats.write_ins import with_write_ins
 from consensus.profile import Profile
 
 _BY_NAMES: dict[Form, Callable[[Rows, Layout, Options], Profile]] = {
@@ -38,6 +39,8 @@ def read(sheet: Sheet, options: Options) -> Parsed:
         profile = read_marked(survey.marked(layout), rows, layout, options)
     else:
         profile = _BY_NAMES[layout.form](rows, layout, options)
+    if options.write_ins or not layout.is_verbatim:
+        profile = with_write_ins(profile, options)
     profile = abstentions.with_abstentions(profile, rows, layout)
     is_declared = layout.form in _DECLARING
     if not is_declared and not layout.is_verbatim:

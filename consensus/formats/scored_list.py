@@ -16,7 +16,7 @@ from consensus.core.partition import Coded, numbered, turns
 from consensus.formats.columns import Columns
 from consensus.formats.named import look_alikes
 from consensus.formats.options import Best, Options, numbers_in
-from consensus.formats.scored_layout import Layout as Layout, is_attribute, name_column, scoring_columns
+from consensus.formats.scored_layout import Layout, is_attribute, name_column, scoring_columns
 from consensus.formats.source import blamed
 from consensus.formats.table import words
 from consensus.profile import Candidates, Provenance
@@ -57,8 +57,8 @@ def _read(columns: Columns, layout: Layout) -> ScoredList:
     notes = [*columns.notes, *_layout_notes(columns, name, scoring, best, [*used, *grouping])]
     criteria, parts = None, None
     if layout.criteria is None:
-        scores = _scores(columns, scoring[0], gaps=False)
-        if columns.lines is not None or np.abs(scores).max() >= 2**53:
+        scores = _scores(columns, scoring[0], gaps=by is not None)  # a gap then fails only its own list
+        if by is None and (columns.lines is not None or np.abs(scores).max() >= 2**53):
             _check_told_apart(columns, scoring[0], scores)
     else:
         criteria = layout.criteria._replace(names=tuple(scoring))

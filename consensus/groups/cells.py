@@ -10,11 +10,12 @@ import numpy as np
 
 from consensus.core.errors import InputError
 from consensus.core.names import Roster, many
-from consensus.core.notes import Note, listed
+from consensus.core.notes import Note, listed, quoted
 from consensus.core.numbers import Flags, Ints
 from consensus.core.options import option
 from consensus.core.partition import crossed, numbered
 from consensus.groups.naming import cell_name
+from consensus.groups.personal import group_attributes
 from consensus.profile import Input
 from consensus.results.fairness import UNKNOWN, Fairness, spread_of
 
@@ -81,13 +82,16 @@ class Protected:
 
     @classmethod
     def of(cls, profile: Input, protect: str | Iterable[str] | None) -> "Protected":
-        """By default, every attribute that any candidate has is protected."""
+        """By default, every attribute that forms groups is protected."""
         if not profile.attributes:
             raise InputError(
                 "the candidates have no attributes", f"Give a table of them with {option('candidates')}."
             )
         roster = Roster(list(profile.attributes), "attribute")
-        typed = many(protect) or stated_attributes(profile) or roster.names
+        typed = many(protect) or group_attributes(profile)
+        if not typed:
+            problem = f"every attribute is empty, personal or hardly repeats: {quoted(roster.names)}"
+            raise InputError(problem, f"Name any that should count, with {option('protect')}.")
         chosen = [roster.names[number] for value in typed for number in roster.numbers(value)]
         if not chosen:
             raise InputError(
@@ -106,11 +110,6 @@ class Protected:
             name: family.shares(order)[-1] for name, family in self.attributes.items() if not family.bound[-1]
         }
         return Fairness(fpr, self.cells.by_group(order), unknown=unknown)
-
-
-def stated_attributes(profile: Input) -> list[str]:
-    """What is measured unasked: every attribute that any candidate has."""
-    return [name for name, values in profile.attributes.items() if any(values)]
 
 
 def unknown_notes(profile: Input, attributes: Iterable[str]) -> tuple[Note, ...]:

@@ -10,11 +10,13 @@ import numpy as np
 from consensus.auditing.exposure import Scope, audited
 from consensus.core.deadline import Deadline
 from consensus.core.errors import InfeasibleError, OutOfTimeError
+from consensus.core.names import Roster
 from consensus.core.notes import Note, figure, listed
 from consensus.core.numbers import Ints
 from consensus.core.options import option
 from consensus.core.ties import Tied
 from consensus.groups.cells import Family, Protected, unknown_notes
+from consensus.groups.personal import group_attributes, left_out_notes
 from consensus.parity.patterns import least_limit, least_window
 from consensus.parity.repair import repaired
 from consensus.parity.windows import Parity
@@ -42,10 +44,10 @@ class Demand:
     def __init__(self, profile: Input, constraints: Constraints, deadline: Deadline) -> None:
         assert constraints.parity is not None
         self._profile, self._deadline = profile, deadline
-        self.protected = Protected.of(profile, constraints.protect or None)
+        self.protected = Protected.of(profile, constraints.protect or _unasked(profile, constraints.parity))
         self.limits = constraints.parity.among(self.protected.attributes)
         self._known: Ints | None = None
-        self._notes: tuple[Note, ...] = ()
+        self._notes = () if constraints.protect else left_out_notes(profile, list(self.protected.attributes))
         if self.limits.least:
             least = least_limit(self.protected, self.limits, deadline.share(0.5)) or self._refuse()
             self.limits = self.limits._replace(general=least.limit)
@@ -53,7 +55,7 @@ class Demand:
             if least.bound < least.limit:
                 limit, bound = _exactly(least.limit), _exactly(least.bound)
                 text = f"{limit} is the least limit found; none under {bound} can be met."
-                self._notes = (Note("parity-not-least", text),)
+                self._notes += (Note("parity-not-least", text),)
 
     def repair(self, order: Ints) -> Ints:
         ranked = Preferences.required(self._profile, option("parity"))
@@ -137,6 +139,13 @@ class Demand:
             )
         sizes = listed([str(size) for size in sorted(family.sizes[family.bound].tolist())])
         return f"{groups} of sizes {sizes} always differ by at least {spread}"
+
+
+def _unasked(profile: Input, limits: ParityLimits) -> list[str]:
+    """The attributes that form groups, and any that has a limit of its own."""
+    roster = Roster(list(profile.attributes))
+    wanted = {roster.find(name) for name in [*group_attributes(profile), *limits.own]}
+    return [name for number, name in enumerate(roster.names) if number in wanted]
 
 
 def _exactly(limit: Fraction) -> str:

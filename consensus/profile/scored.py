@@ -38,6 +38,7 @@ class ScoredList(Input):
     parts: Floats | MaybeNone = None
     measures: Mapping[str, Floats] = field(default_factory=dict)
     by: Coded | None = None
+    incidental: frozenset[str] = frozenset()  # attributes that came with a table of candidates, unchosen
 
     @cached_property
     def skyline(self) -> Names | None:

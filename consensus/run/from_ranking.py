@@ -96,6 +96,7 @@ def scored_by(ranking: RankingAudit, order: Sequence[int] | Ints) -> ScoredList:
         provenance=source.provenance,
         scores=scores[rated],
         sign=sign,
+        incidental=frozenset(source.attributes),
         favoured=np.searchsorted(rated, order[is_rated[order]]),
     ).noting(*notes)
 

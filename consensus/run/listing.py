@@ -13,7 +13,8 @@ from consensus.core.notes import Note, counted
 from consensus.core.numbers import Ints
 from consensus.core.options import option
 from consensus.core.ties import TieBreak, Tied, tie_break_order
-from consensus.groups.cells import stated_attributes, unknown_notes
+from consensus.groups.cells import unknown_notes
+from consensus.groups.personal import group_attributes, left_out_notes
 from consensus.profile.scored import ScoredList
 from consensus.request import Constraints, Quota, Request
 from consensus.request.shortlist import Counterfactual, ShortlistSettings
@@ -114,13 +115,13 @@ def for_audit(pool: Pool, as_it_is: bool) -> tuple[Pool | None, tuple[Note, ...]
     """Unless told what to protect, the audit covers every attribute that it can."""
     if as_it_is:
         return pool, unknown_notes(pool.profile, pool.protected.attributes)
-    protect = stated_attributes(pool.profile)
+    protect = group_attributes(pool.profile)
+    protect += [name for name in pool.protect if name not in protect]
+    notes = left_out_notes(pool.profile, protect) + unknown_notes(pool.profile, protect)
     if not protect:
-        return None, ()
-    is_same = protect == list(pool.protect or pool.profile.attributes)
-    return pool if is_same else dataclasses.replace(pool, protect=protect), unknown_notes(
-        pool.profile, protect
-    )
+        return None, notes
+    is_same = not pool.protect or protect == list(pool.protect)
+    return pool if is_same else dataclasses.replace(pool, protect=protect), notes
 
 
 def _tied_at_cut(pool: Pool, choice: Choice) -> Names:

@@ -13,7 +13,8 @@ from consensus.core.errors import InputError
 from consensus.core.notes import Note, listed
 from consensus.core.options import option
 from consensus.core.ties import TieBreak
-from consensus.groups.cells import stated_attributes, unknown_notes
+from consensus.groups.cells import unknown_notes
+from consensus.groups.personal import group_attributes, left_out_notes
 from consensus.profile import Input, Profile, RankedProfile
 from consensus.profile.points import borda_points
 from consensus.profile.reviews import Reviews
@@ -172,7 +173,10 @@ def check_ranking(
 
 def _with_fairness(result: Audit, constraints: Constraints, time_limit: float | None, scope: Scope) -> Audit:
     if constraints.parity is None and not constraints.protect:
-        protect = stated_attributes(result.profile)
+        protect = group_attributes(result.profile)
+        notes = left_out_notes(result.profile, protect)
+        if notes:
+            result = dataclasses.replace(result, remarks=result.remarks + notes)
         if not protect:
             return result
         constraints = Constraints(protect=tuple(protect))

@@ -136,11 +136,13 @@ class Reading:
         return read_scores(Columns.of({"score": scores, **self._arrays}), layout)
 
     def _described(self, scored: ScoredList) -> ScoredList:
-        if self.candidates is not None:
-            scored = CandidatesTable(self.candidates, scored, self.encoding, self.delimiter).describing(
-                scored
-            )
-        return scored
+        if self.candidates is None:
+            return scored
+        described = CandidatesTable(self.candidates, scored, self.encoding, self.delimiter).describing(scored)
+        added = (
+            name for name, values in described.attributes.items() if values is not scored.attributes.get(name)
+        )
+        return dataclasses.replace(described, incidental=frozenset(added))
 
 
 def with_measures(scored: ScoredList, names: Iterable[str]) -> ScoredList:

@@ -14,7 +14,7 @@ from consensus.core.numbers import Ints
 from consensus.core.options import option
 from consensus.core.ties import TieBreak
 from consensus.formats import read_ranking
-from consensus.groups.cells import stated_attributes
+from consensus.groups.personal import group_attributes
 from consensus.parity.demand import measured
 from consensus.profile import Election, Input
 from consensus.profile.scored import ScoredList
@@ -229,7 +229,7 @@ def _has_nothing_to_protect(source: Source) -> bool:
     """A bare column of scores is brought here to be made fair, so there a lack of attributes is an error."""
     profile = source.profile if isinstance(source, RankingAudit) else source
     is_bare = isinstance(profile, ScoredList) and profile.criteria is None
-    return not (stated_attributes(profile) or is_bare)
+    return not (group_attributes(profile) or is_bare)
 
 
 def _positions(profile: Input, ranking: Iterable[object]) -> Ints:

@@ -48,7 +48,13 @@ def _among_known(
         if not open_places.any():
             return Choice(order)
         among = Merit(merit.scores[known], np.searchsorted(known, merit.order[is_known[merit.order]]))
-        fewer = dataclasses.replace(pool, profile=profile, merit=among, k=int(open_places.sum()))
+        fewer = dataclasses.replace(
+            pool,
+            profile=profile,
+            protect=list(pool.protected.attributes),
+            merit=among,
+            k=int(open_places.sum()),
+        )
         choice = rule(fewer, settings)
         order[open_places] = known[choice.order]
         return choice._replace(order=order)

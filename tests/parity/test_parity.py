@@ -22,11 +22,17 @@ limits = st.sampled_from(["0", "0.1", "0.2", "1/3", "0.5", "0.75"])
 fewer = settings(max_examples=50)
 
 
+def repeats(column):
+    """Whether it is protected unasked."""
+    known = list(filter(None, column))
+    return known and (len(column) <= 4 or 4 * len(set(known)) <= 3 * len(known))
+
+
 @st.composite
 def panels(draw, sizes=(3, 6)):
     election = draw(elections.ranked(sizes=sizes))
     values = [
-        st.lists(st.sampled_from(choices), min_size=election.size, max_size=election.size).filter(any)
+        st.lists(st.sampled_from(choices), min_size=election.size, max_size=election.size).filter(repeats)
         for choices in (["x", "y"], ["p", "q", "r"], ["x", "y", ""])
     ]
     columns = draw(st.lists(st.one_of(values), min_size=1, max_size=2))

@@ -107,3 +107,42 @@ def test_a_column_that_is_mostly_blank_does_not_undo_the_balance_of_another():
     attributes = {"gender": list("MMMMMMFFFFFF"), "needs": ["", "", "", "", "", "yes"] * 2}
     result = cs.shortlist(range(12, 0, -1), 4, attributes=attributes)
     assert result.fairness.audit.attributes["gender"].selected == {"F": 2, "M": 2}
+
+
+@pytest.mark.parametrize("size", [4, 12])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "shortlist {sheet} -k 2",
+        "shortlist {sheet} -k 2 --quota 'gender=F >= 1' --stability --samples 3",
+        "shortlist {listing} -k 2",
+        "rank {sheet} --frontier",
+        "rank {sheet} --parity 0.5",
+    ],
+)
+def test_personal_columns_are_never_shown_unasked(tmp_path, command, size):
+    people = [
+        (f"c{n}", "FM"[n % 2], f"{n} Secret Street", "SECRET-1990", f"Secret plea {n}") for n in range(size)
+    ]
+    table = written(tmp_path, "people.csv", "name,gender,Anschrift,Date of birth,plea", people)
+    sheet = as_long_table(tmp_path, [{f"c{n}": n for n in range(size)}] * 2)
+    listing = written(tmp_path, "list.csv", "name,score", [(f"c{n}", n) for n in range(size)])
+    command = f"{command.format(sheet=sheet, listing=listing)} --candidates {table}"
+    result = run(f"{command} --report {tmp_path / 'page.html'}")
+    shown = result.output + (tmp_path / "page.html").read_text("utf-8") + json.dumps(as_json(command))
+    assert (result.exit_code, "gender" in result.output, "Not taken as groups" in result.output) == (
+        0,
+        True,
+        True,
+    )
+    assert "secret" not in shown.casefold()
+
+
+def test_a_column_that_hardly_repeats_counts_once_it_is_named():
+    votes = cs.RankedProfile.from_orders([range(6)]).with_attributes({"employer": "AABCDE"})
+    assert cs.rank(votes).fairness is None
+    with pytest.raises(cs.InputError, match="hardly repeats: 'employer'"):
+        cs.rank(votes, parity=1)
+    assert (
+        cs.rank(votes, protect="employer").fairness.fpr == cs.rank(votes, parity={"employer": 1}).fairness.fpr
+    )

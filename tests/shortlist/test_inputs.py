@@ -85,7 +85,7 @@ def test_a_bad_file_names_the_cause(saved, old, new, message):
         (np.array([3, 2, np.nan]), {}, "at position 2, .* missing"),
         (pd.DataFrame({"score": pd.array([1, None], "Int64")}), {}, "at position 1, .* missing"),
         ([3, 2, 1], {"attributes": {"a": ["x"]}}, "'a' has 1 value"),
-        ([3, 2], {"attributes": {"a": [None, float("nan")]}}, "no candidate has a value of 'a'"),
+        ([3, 2], {"attributes": {"a": [None, float("nan")]}}, "empty, personal or hardly repeats: 'a'"),
         ([3, 2, 1], {"probabilities": {"p": [0, 50, 1]}}, "50 is not a probability"),
         ([3, 2, 1], {}, "no attributes"),
         ([3], {}, "cannot shortlist 2 of 1"),

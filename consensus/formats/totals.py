@@ -33,6 +33,14 @@ _ROLES = {
     "district": (Words("district( name)?"), Words("constituency")),
     "district_seats": (Words("(district|constituency) (seats|magnitude)"),),
 }
+_BALLOTS = "(votes?|ballots?|(ballot )?papers)"
+# Rows of an official return that are no party's, and so must not win seats or raise the hurdle.
+_BOOKKEEPING = Words(
+    f"(total )?(valid|invalid|spoilt|spoiled|rejected|blank|void|informal|null)( {_BALLOTS})?",
+    f"total( number of)? {_BALLOTS}( cast)?|{_BALLOTS} cast|sub total|total all parties",
+    "(total )?(electorate|turnout|abstentions|(registered|eligible) (voters|electors))",
+    "(un)?gültige?( stimmen)?|wahlberechtigte|blancs|nuls|blancs et nuls|exprimés|inscrits|votants",
+)
 _NO_ACCIDENT = 10_000  # a row so large does not equal the sum of the others by chance
 _FOR_A_TABLE = ("candidates", "columns", "sheet", "encoding", "delimiter")
 
@@ -106,7 +114,16 @@ def _by_party(table: Headed, found: Mapping[str, Heading]) -> PartyVotes:
             raise table.error(found["least"], row, f"{low} is above the most, {high}", "Correct one of them.")
     weights = over_one_scale(votes)
     counts = weights.counts.tolist()
-    if (sums := _row_of_totals(names, counts)) is not None:
+    sums = _row_of_totals(names, counts)
+    others = [row for row, name in enumerate(names) if row != sums and name in _BOOKKEEPING]
+    if others := [row for row in others if not most or most[row] is None]:
+        problem = f"{listed([repr(names[row]) for row in others])} would be counted as a party's votes"
+        remedy = (
+            "Delete each row that is no party. To count it toward the hurdle's total, give it 0 in a column "
+            "'most'. If it is a party, give it any other number there."
+        )
+        raise table.error(found["party"], others[0], problem, remedy)
+    if sums is not None:
         notes.append(Note("totals-rows", f"Skipped the row '{names[sums]}', which is the sum of the others."))
         for column in (names, counts, least, most):
             del column[sums : sums + 1]

@@ -136,3 +136,11 @@ def test_odd_names_and_fractions_survive_publishing(tmp_path):
     cs.publish(result, tmp_path)
     assert "<script>" not in (tmp_path / "index.html").read_text("utf-8")
     assert cs.check_published(tmp_path).contests[0].result.profile.votes == result.profile.votes
+
+
+@pytest.mark.parametrize("row", ["Total valid votes", "Rejected ballots", "Electorate", "Ungültig"])
+def test_a_row_of_bookkeeping_is_no_party(saved, row):
+    with pytest.raises(cs.InputError, match=f"line 4.*'{row}' would be counted as a party's votes"):
+        cs.apportion(saved(f"party,votes\nA,60\nB,40\n{row},130\nC,30\nOthers,5"), seats=5)
+    bounded = saved(f"party,votes,most\nA,60,\nB,40,\n{row},130,0\nC,30,")
+    assert cs.apportion(bounded, seats=4).seats_by_party == {"A": 2, "B": 1, row: 0, "C": 1}

@@ -1,5 +1,6 @@
 """The settings of the rules that spend a budget."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypedDict, get_args
@@ -21,6 +22,13 @@ def _caps(given: CapSpec) -> tuple[Cap, ...]:
     return tuple(Cap.parse(str(cap)) for cap in caps)
 
 
+def _budget(given: Amount) -> Number:
+    if isinstance(given, str) and re.fullmatch(r"[1-9]\d{0,2}\.\d\d0", given.strip()):
+        remedy = f"Write {given.strip().replace('.', '')} or {float(given):g}."
+        raise InputError(f"the budget '{given}' could mean two amounts", remedy)
+    return parse_setting(given, "budget")
+
+
 def _step(given: Amount) -> Number:
     step = parse_setting(given, "step")
     if not step:
@@ -32,7 +40,7 @@ def _step(given: Amount) -> Number:
 class FundingSettings(Settings):
     """`budget` and `least_votes` are None if the file's own are meant."""
 
-    budget: Number | None = setting(None, lambda given: parse_setting(given, "budget"), "The money to spend.")
+    budget: Number | None = setting(None, _budget, "The money to spend.")
     caps: tuple[Cap, ...] = setting((), _caps, "Bounds on the money that groups of projects get.")
     least_votes: Number | None = setting(
         None,

@@ -178,7 +178,8 @@ class Cap(Quota):
     True
     """
 
-    _AMOUNT: ClassVar = re.compile(r"[0-9]{1,18}(?:\.[0-9]{1,18})?(?:\s*%)?")
+    # In 10.000, the point is as likely to mark thousands.
+    _AMOUNT: ClassVar = re.compile(r"(?![1-9][0-9]{0,2}\.[0-9]{2}0$)[0-9]{1,18}(?:\.[0-9]{1,18})?(?:\s*%)?")
     _NOUN: ClassVar = "cap"
     _AMOUNTS: ClassVar = "a share of the budget, or an amount"
     _EXAMPLES: ClassVar = "'district=North <= 30%' or 'theme <= 25000', with no thousands separator"

@@ -129,3 +129,11 @@ def test_pabulib_holds_no_weights(tmp_path):
     profile = cs.ApprovalProfile.from_sets({("Pool",): 0.5}).with_attributes({"cost": [1]})
     with pytest.raises(cs.InputError, match="cannot hold weights"):
         cs.write(profile, tmp_path / "copy.pb")
+
+
+def test_a_point_that_may_mark_thousands_is_refused_in_a_budget_or_a_cap(pabulib):
+    with pytest.raises(cs.InputError, match="Write 30000 or 30"):
+        cs.fund(pabulib("1"), budget="30.000")
+    with pytest.raises(cs.InputError, match="no thousands separator"):
+        cs.fund(pabulib("1"), caps="category <= 12.500")
+    assert cs.fund(pabulib("1"), budget="60.50", caps="category <= 60.50").funded == ("Pool",)

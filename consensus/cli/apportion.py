@@ -31,7 +31,7 @@ from consensus.run.catalog.seats import APPORTIONMENT_RULES
     "quotas",
     multiple=True,
     metavar="RULE",
-    help="On the members from the lists. Repeated: 'gender=F >= 40%', 'gender=F >= 40% per party'.",
+    help="Limits who is seated from the lists. Repeated: 'gender=F >= 40%', 'gender=F >= 40% per party'.",
 )
 @click.option(
     "--tie-break", metavar="HOW", help="order (the default), random:SEED, or parties, favoured first."

@@ -16,7 +16,11 @@ _FILE = click.Path(readable=False)
 @click.command()
 @click.argument("files", metavar="FILE", type=_FILE)
 @click.option("--protect", multiple=True, metavar="COLUMN", help="Repeated: a protected attribute.")
-@click.option("--selected", metavar="COLUMN", help="The decision, yes or no. Or above-median, of the scores.")
+@click.option(
+    "--selected",
+    metavar="COLUMN",
+    help="The column of decisions, yes or no. above-median selects by --score instead.",
+)
 @click.option("--outcome", metavar="COLUMN", help="What then happened: yes, no, or a chance.")
 @click.option("--score", metavar="COLUMN", help="What the decision rested on.")
 @click.option("--by", metavar="COLUMN", help="Repeat the audit for each period.")
@@ -31,16 +35,24 @@ _FILE = click.Path(readable=False)
 )
 @click.option("--scan", is_flag=True, default=None, help="Find the subgroups that the scores misjudge most.")
 @click.option(
-    "--penalty", type=float, help=f"For each value that the scan lists.  [default: {DEFAULT_PENALTY}]"
+    "--penalty",
+    type=float,
+    help=f"What a subgroup's score loses for each value that it lists.  [default: {DEFAULT_PENALTY}]",
 )
 @click.option(
     "--equalise",
     type=click.Choice(get_args(Equalise), case_sensitive=False),
     help="Find the best cut-offs that make this equal across the groups.",
 )
-@click.option("--utility", metavar="GAIN,LOSS", help="Of selecting someone who succeeds, or fails: 1,-4.")
-@click.option("--change", metavar="UP,DOWN", help="What that does to the person's score: 75,-150.")
-@click.option("--range", metavar="LOW,HIGH", help="That scores stay in.  [default: the scores' own]")
+@click.option(
+    "--utility", metavar="GAIN,LOSS", help="The worth of selecting someone who succeeds, and who fails: 1,-4."
+)
+@click.option(
+    "--change", metavar="UP,DOWN", help="How success and failure change a selected person's score: 75,-150."
+)
+@click.option(
+    "--range", metavar="LOW,HIGH", help="The range that changed scores stay in.  [default: the scores' own]"
+)
 @click.option("--rounds", type=int, metavar="N", help="Apply the best policy so many times in a row.")
 @click.option(
     "--samples",
@@ -48,7 +60,7 @@ _FILE = click.Path(readable=False)
     metavar="N",
     help=f"Draws for intervals and p-values.  [default: {DEFAULT_SAMPLES}]",
 )
-@click.option("--seed", type=int, metavar="N", help="Of those draws.  [default: 0]")
+@click.option("--seed", type=int, metavar="N", help="The seed for those draws.  [default: 0]")
 @click.option(
     "--users", type=_FILE, metavar="FILE", help="FILE holds recommendations: the users' attributes."
 )
@@ -63,9 +75,9 @@ _FILE = click.Path(readable=False)
 )
 @click.option("--yes", multiple=True, metavar="TEXT", help="A cell that means yes, where all others mean no.")
 @click.option("--blank", multiple=True, metavar="TEXT", help="A value that means that the group is unknown.")
-@click.option("--sheet", metavar="NAME", help="Which one, if a workbook has several.")
-@click.option("--encoding", metavar="NAME", help="Of the files, if it is not detected.")
-@click.option("--delimiter", metavar="CHAR", help="Of a table, if it is not detected.")
+@click.option("--sheet", metavar="NAME", help="Which sheet, if a workbook has several.")
+@click.option("--encoding", metavar="NAME", help="The files' encoding, if it is not detected.")
+@click.option("--delimiter", metavar="CHAR", help="What separates the cells, if it is not detected.")
 @as_json
 @reporting
 def audit(files: str, as_json: bool, **options: Any) -> None:

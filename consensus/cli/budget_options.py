@@ -14,13 +14,15 @@ money = together(
         "caps",
         multiple=True,
         metavar="RULE",
-        help="On a group's money. Repeated: 'district=North <= 30%', 'theme <= 25000' (for each value).",
+        help="Limits a group's money. Repeated: 'district=North <= 30%', 'theme <= 25000' (for each value).",
     ),
 )
 spending = together(
     money,
     click.option(
-        "--least-votes", metavar="N", help="Remove the projects with fewer.  [default: as the file says]"
+        "--least-votes",
+        metavar="N",
+        help="Remove the projects with fewer votes.  [default: as the file says]",
     ),
     click.option(
         "--utility",

@@ -41,7 +41,9 @@ def splitting(function: Callable[[], Callable[..., Any]]) -> Callable[[Command],
 
         return together(
             click.option(
-                "--by", metavar="COLUMN", help="Give an outcome for each of its values, such as a query."
+                "--by",
+                metavar="COLUMN",
+                help="Give an outcome for each value of this column, such as each query.",
             ),
             click.option(
                 "--out", metavar="FILE", help="With --by: write them all, as .csv, .parquet or .run."

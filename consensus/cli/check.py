@@ -26,8 +26,12 @@ _FOR_SCORES = {*_FOR_RANKINGS, "score", "name", "probabilities", "quotas", "ever
 
 
 @click.command()
-@click.option("--committee", multiple=True, metavar="NAME", help="Its members (repeated, or a comma list).")
-@click.option("--funded", multiple=True, metavar="NAME", help="A budget's projects (likewise).")
+@click.option(
+    "--committee", multiple=True, metavar="NAME", help="The committee's members (repeated, or a comma list)."
+)
+@click.option(
+    "--funded", multiple=True, metavar="NAME", help="The funded projects (repeated, or a comma list)."
+)
 @money
 @quotas
 @axioms

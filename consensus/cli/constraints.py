@@ -12,7 +12,10 @@ from consensus.core.notes import listed
 _FOR_SCORES = ("best", "candidates", "sheet", "encoding", "delimiter")  # of the options for reading
 
 protect = click.option(
-    "--protect", multiple=True, metavar="COLUMN", help="The attributes that count.  [default: all]"
+    "--protect",
+    multiple=True,
+    metavar="COLUMN",
+    help="The attributes whose groups are compared.  [default: all]",
 )
 parity = together(
     click.option(
@@ -40,7 +43,7 @@ prefixes = together(
     click.option(
         "--rounding",
         type=click.Choice(["inward", "outward"]),
-        help="Of shares in those prefixes.  [default: inward]",
+        help="How --every-prefix rounds a share to whole places.  [default: inward]",
     ),
 )
 attention = click.option(
@@ -51,7 +54,7 @@ attention = click.option(
 )
 scored_columns = together(
     click.option("--score", metavar="COLUMN", help="The scores, in a table with a row for each candidate."),
-    click.option("--name", metavar="COLUMN", help="Its names or ids, if they are not detected."),
+    click.option("--name", metavar="COLUMN", help="The column of names or ids, if they are not detected."),
     click.option(
         "--probability",
         "probabilities",

@@ -32,9 +32,9 @@ _READING = ("quota_table", "lottery", "id_column", "sheet", "encoding", "delimit
 @publishing
 @as_json
 @click.option("--id-column", metavar="COLUMN", help="The volunteers' ids.  [default: the first]")
-@click.option("--sheet", metavar="NAME", help="Which one, if the pool's workbook has several.")
-@click.option("--encoding", metavar="NAME", help="Of the files, if it is not detected.")
-@click.option("--delimiter", metavar="CHAR", help="Of the tables, if it is not detected.")
+@click.option("--sheet", metavar="NAME", help="Which sheet, if the pool's workbook has several.")
+@click.option("--encoding", metavar="NAME", help="The files' encoding, if it is not detected.")
+@click.option("--delimiter", metavar="CHAR", help="What separates the cells, if it is not detected.")
 def draw(file: str, as_json: bool, **options: Any) -> None:
     """Draw a panel by lot, within quotas.
 

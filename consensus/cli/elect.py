@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     "[default: pav for approvals; stv for rankings, droop-stv for equal ranks]",
 )
 @click.option(
-    "--batch", is_flag=True, default=None, help="For irv and wigm-stv: exclude all the hopeless together."
+    "--batch", is_flag=True, default=None, help="For irv and wigm-stv: exclude together all who cannot win."
 )
 @click.option(
     "--reopen",

@@ -26,7 +26,7 @@ from consensus.run.catalog.funding import FUNDING_RULES
     "quotas",
     multiple=True,
     metavar="RULE",
-    help="On a group's number of projects. Repeated: 'site <= 1' (for each value), 'theme=Sport <= 3'.",
+    help="Limits a group's number of projects. Repeated: 'site <= 1' (for each value), 'theme=Sport <= 3'.",
 )
 @click.option("--axiom", "axioms", multiple=True, metavar="NAME", help="ejr+, to test for that.")
 @searching

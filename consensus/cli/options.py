@@ -23,7 +23,7 @@ time_limit = click.option(
     type=float,
     default=DEFAULT_TIME_LIMIT,
     metavar="SECONDS",
-    help=f"Then, or on Ctrl-C, give the best so far.  [default: {DEFAULT_TIME_LIMIT:g}]",
+    help=f"After this long, or on Ctrl-C, give the best so far.  [default: {DEFAULT_TIME_LIMIT:g}]",
 )
 
 

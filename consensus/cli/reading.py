@@ -46,28 +46,34 @@ READING = {
     "voters": _choice("--voters", Voters, "Where a table has its voters or judges."),
     "lower_is_better": _many("--lower-is-better", "COLUMN", "A judge or task whose low scores win."),
     "criteria": _one("--criteria", "NAME=WEIGHT,...", "Make one score of several: 'merit=2,impact=1'."),
-    "question": _one("--question", "TEXT", "Which one, if a table has several."),
+    "question": _one("--question", "TEXT", "Which question, if a table has several."),
     "columns": _many(
         "--column columns", "ROLE=COLUMN", f"Give a column, or #3, a role: {', '.join(get_args(NamedRole))}."
     ),
     "only": _many("--only", "COLUMN", "Just these columns are the candidates, or the judges."),
     "ignore": _many("--ignore", "COLUMN", "Leave a column out."),
-    "blank": _many("--blank", "TEXT", "A cell that is a gap."),
-    "yes": _many("--yes", "TEXT", "A cell that approves; then no others do."),
+    "blank": _many("--blank", "TEXT", "Read a cell with this text as empty."),
+    "yes": _many("--yes", "TEXT", "Only a cell with this text approves."),
     "header": _choice("--header", HeaderRow, "The table has no header: each line is a ballot, best first."),
     "roll": _one("--roll", "FILE", "The addresses or ids of those who may vote.", _FILE),
     "repeats": _choice("--repeats", Repeats, "Which of one voter's rows count."),
-    "overvote": _choice("--overvote", Overvote, "End the ballot there, or pass over it.  [default: stop]"),
+    "overvote": _choice(
+        "--overvote",
+        Overvote,
+        "At a rank with several names, end the ballot or skip the rank.  [default: stop]",
+    ),
     "max_skips": _one("--max-skips", "N", "End a ballot where it skips more than N ranks in a row.", int),
     "write_ins": _choice(
-        "--write-ins", WriteIns, "Whether named write-ins stand; pool makes one of the rest.  [default: keep]"
+        "--write-ins",
+        WriteIns,
+        "Whether named write-ins stand; pool counts the unnamed as one.  [default: keep]",
     ),
     "aliases": _many("--alias aliases", "OLD=NEW", "Two spellings are one candidate."),
     "withdraw": _many("--withdraw", "NAME", "Leave a candidate out."),
     "weights": _one("--weights", "FILE", "A PrefLib .dat file of voters' stakes, or none.", _FILE),
-    "sheet": _one("--sheet", "NAME", "Which one, if a workbook has several."),
-    "encoding": _one("--encoding", "NAME", "Of the files, if it is not detected."),
-    "delimiter": _one("--delimiter", "CHAR", "Of a table, if it is not detected."),
+    "sheet": _one("--sheet", "NAME", "Which sheet, if a workbook has several."),
+    "encoding": _one("--encoding", "NAME", "The files' encoding, if it is not detected."),
+    "delimiter": _one("--delimiter", "CHAR", "What separates the cells, if it is not detected."),
 }
 
 

@@ -28,7 +28,7 @@ axioms = click.option(
     multiple=True,
     metavar="NAME",
     shell_complete=completing(AXIOMS, ["all"]),
-    help="Check one from `consensus rules`, or all (repeated, or a comma list).",
+    help="Check an axiom from `consensus rules`, or all (repeated, or a comma list).",
 )
 searching = together(
     click.option(
@@ -40,7 +40,11 @@ searching = together(
     click.option("--all", "all_tied", is_flag=True, help="List every tied outcome, up to 1,000."),
     time_limit,
     click.option(
-        "--gap", default="0", callback=_share, metavar="SHARE", help="Stop once proven this close: 0.5%."
+        "--gap",
+        default="0",
+        callback=_share,
+        metavar="SHARE",
+        help="Stop once proven within this share of the best, such as 0.5%.",
     ),
 )
 deciding = together(
@@ -48,9 +52,13 @@ deciding = together(
     click.option(
         "--strength",
         type=click.Choice(get_args(Strength)),
-        help="Of a majority, for schulze.  [default: votes]",
+        help="How schulze measures a majority.  [default: votes]",
     ),
-    click.option("--fill", metavar="SCORE", help="Stands in each gap, for the rules that serve a group."),
+    click.option(
+        "--fill",
+        metavar="SCORE",
+        help="Replaces each missing score, for the rules that recommend to a group.",
+    ),
 )
 packages = together(
     click.option("--top-share", metavar="SHARE", help="What counts as liked, in a package.  [default: 10%]"),

@@ -46,7 +46,7 @@ from consensus.run.scored import ReadingKeywords
     "targets",
     multiple=True,
     metavar="SHARE",
-    help="Repeated: 'gender=F: 40%'. Or equal.  [default: each group's share of the candidates]",
+    help="'gender=F: 40%' (repeated), or equal.  [default: each group's share of the candidates]",
 )
 @click.option("--alpha", type=float, help="The significance of fair-star's test.  [default: 0.1]")
 @click.option("--igf", type=click.Choice(get_args(Igf)), help="What leximin balances.  [default: ratio]")
@@ -55,21 +55,27 @@ from consensus.run.scored import ReadingKeywords
     "--exposure", type=click.Choice(get_args(Exposure)), help="What each group is due.  [default: equal]"
 )
 @click.option(
-    "--counterfactual", metavar="GROUP", help="Score everyone as if they were in it: 'sex=M & race=White'."
+    "--counterfactual",
+    metavar="GROUP",
+    help="Score everyone as if they were in this group: 'sex=M & race=White'.",
 )
 @click.option(
     "--mediator",
     "mediators",
     multiple=True,
     metavar="COLUMN",
-    help="One that those attributes may have influenced.",
+    help="A column that the --counterfactual attributes may have influenced.",
 )
 @click.option("--resolving", multiple=True, metavar="COLUMN", help="A mediator whose effect is legitimate.")
 @click.option(
     "--stability", is_flag=True, help="Give each one's chance of a place, with other judges or weights."
 )
 @samples
-@click.option("--seed", metavar="TEXT", help="Of those draws, or of exposure's lottery.  [default: 0]")
+@click.option(
+    "--seed",
+    metavar="TEXT",
+    help="The seed for --stability, or for the lottery of --rule exposure.  [default: 0]",
+)
 @parallel
 @click.option(
     "--tie-break", metavar="HOW", help="order (the default), random:SEED, or names, favoured first."

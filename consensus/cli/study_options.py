@@ -21,14 +21,21 @@ parallel = together(
     click.option("--workers", type=int, metavar="N", help="Processes for many runs.  [default: one a core]"),
     click.option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster instead."),
 )
-samples = click.option("--samples", type=int, metavar="N", help="How many times.  [default: 1000]")
+samples = click.option(
+    "--samples", type=int, metavar="N", help="How many recounts --stability makes.  [default: 1000]"
+)
 resampling = together(
     click.option("--stability", is_flag=True, help="Recount voters drawn at random, to see how firm it is."),
     samples,
-    click.option("--seed", metavar="N", help="Of those draws (0 by default), or of the draw from a lottery."),
+    click.option(
+        "--seed", metavar="N", help="The seed for --stability (0 by default), or for the draw from a lottery."
+    ),
 )
 top = click.option(
-    "--top", type=int, metavar="K", help="Give the chance of these first places.  [default: 3]"
+    "--top",
+    type=int,
+    metavar="K",
+    help="With --stability: give each one's chance of the top K.  [default: 3]",
 )
 frontier = click.option(
     "--frontier", is_flag=True, help="Show what each parity limit costs, down to the least."

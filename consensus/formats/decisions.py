@@ -118,6 +118,8 @@ def _read(
 
     selected = outcomes = scores = periods = None
     name_yes = f"or name the word for yes with {option('yes')}"
+    if yes:
+        name_yes = f"or check {option('yes')}: no cell of that column is {quoted(list(yes))}"
     if "selected" in named:
         selected = named["selected"].answers(yes, f"Write yes or no, or 1 or 0, {name_yes}.")
     if "outcome" in named:

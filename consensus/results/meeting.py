@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from consensus.core.names import Roster
 from consensus.core.notebook import html_table
 from consensus.core.version import __version__
 from consensus.profile.provenance import Turnout
@@ -45,7 +46,9 @@ class Meeting:
 
     def __getitem__(self, question: str) -> Any:
         """The result of one contest."""
-        return dict(self.contests)[question]
+        results = dict(self.contests)
+        questions = Roster(list(results), "question")
+        return results[questions.names[questions.number(question)]]
 
     def rows(self) -> Iterator[dict[str, object]]:
         """A row for each contest."""

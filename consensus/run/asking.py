@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from consensus.core.errors import InputError
+from consensus.core.options import in_command
 from consensus.profile import Input, Profile
 from consensus.request import Entry
 from consensus.run.catalog import RULES, look_up
@@ -23,7 +24,13 @@ def as_input(given: Given) -> Input:
         return given
     from consensus.formats import read
 
-    return read(given)
+    try:
+        return read(given)
+    except InputError as error:
+        if in_command() or "=" not in error.remedy:
+            raise
+        remedy = f"{error.remedy} Options for reading go to consensus.read, whose result can be given here."
+        raise InputError(error.problem, remedy, error.file, error.line) from None
 
 
 def entry_of(rule: RuleSpec) -> Entry:

@@ -32,8 +32,23 @@ def starter(form: FilePath) -> str:
         lines.append('repeats = "last"          # which of one voter\'s ballots counts')
     lines.append("# quorum = 20             # the fewest ballots that can decide")
     for question, ballots in found.items():
-        lines += ["", "[[contest]]", *_contest(question, ballots)]
+        contest = ["[[contest]]", *_contest(question, ballots)]
+        if _is_personal(ballots):
+            contest = [
+                f"# {line}"
+                for line in ["No two answers are the same, so this seems to be no vote.", *contest]
+            ]
+        lines += ["", *contest]
     return "\n".join(lines)
+
+
+def _is_personal(ballots: Input | InputError) -> bool:
+    """Whether each voter gave an answer of their own, such as a surname, which must not be published."""
+    return (
+        isinstance(ballots, Input)
+        and ballots.provenance.single_choice
+        and 2 < ballots.voters <= len(ballots.candidates)
+    )
 
 
 def _contest(question: str, ballots: Input | InputError) -> list[str]:

@@ -43,7 +43,11 @@ def rate_findings(audit: Audit) -> list[str]:
         )
     elif are_compared and not findings:
         findings.append("The selection rates meet the four-fifths rule: none is under 80% of another.")
-    small = [group for each in audit.treatments.values() for group in _too_small(each, audit.top)]
+    small = [
+        f"{title}={group}" if title in audit.attributes else group
+        for title, treatment in audit.treatments.items()
+        for group in _too_small(treatment, audit.top)
+    ]
     if small:
         findings.append(f"Too small to compare: {listed(small, 6)}.")
     return findings

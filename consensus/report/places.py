@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from consensus.core.names import Roster
 from consensus.core.notes import counted, listed
 from consensus.core.numbers import Ints
 from consensus.core.options import option
@@ -28,6 +29,7 @@ from consensus.results import Ranking
 from consensus.results.fairness import UNKNOWN
 from consensus.results.shortlist import Shortlist, ShortlistAudit
 from consensus.results.studies import Stability
+from consensus.run.shortlist_requests import named_in
 
 _MOST_NAMED, _MOST_BORDERLINE, _NEXT_SHOWN = 8, 30, 3
 
@@ -67,10 +69,10 @@ def borderline_section(result: Shortlist, width: int, stability: Stability | Non
 
 
 def places(result: ShortlistAudit, stability: Stability | None = None) -> Table:
-    order, audit = result.order, result.fairness.audit if result.fairness else None
+    order = result.order
     attributes = [
         Column(name, [result.profile.attributes[name][c] or UNKNOWN for c in order.tolist()], "<")
-        for name in (audit.attributes if audit else ())
+        for name in _attributes_used(result)
     ]
     rises = (plain - place for place, plain in enumerate(result.plain_places.tolist(), 1))
     return columned(
@@ -82,6 +84,19 @@ def places(result: ShortlistAudit, stability: Stability | None = None) -> Table:
             Column("Moved", list(map(movement, rises)), "<"),
         ]
     )
+
+
+def _attributes_used(result: ShortlistAudit) -> list[str]:
+    """Only those that the list was asked to heed stand beside a person's name."""
+    audited = list(result.fairness.fpr) if result.fairness else []
+    if not isinstance(result, Shortlist) or result.request.constraints.protect:
+        return audited
+    named = named_in(result.request)
+    if result.counterfactual:
+        named += result.counterfactual.asked.reference.terms
+    if result.rule == "leximin" or (not named and (result.shares or result.lottery)):
+        return audited
+    return [name for name in audited if Roster(named).find(name) is not None]
 
 
 def has_only_places(result: ShortlistAudit) -> bool:

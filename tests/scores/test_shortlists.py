@@ -62,6 +62,7 @@ def test_the_boards_page_is_plain_and_names_no_judge(tmp_path):
         assert part in body
         assert part in text
     assert all(word in appendix and word not in body + text for word in ("NDKL", "IGF"))
+    assert "South" not in text.split("\n\n")[1]  # no quota is on the region
     assert "R01" in (ROOT / "elections/reviews.csv").read_text()
     assert "R01" not in page + text + json.dumps(as_json(BOARD))
 
@@ -79,7 +80,7 @@ def test_a_cell_of_one_raises_no_alarm():
     groups = {"sex": list("FMFMFMFMF"), "area": list("NNSSNNSSW")}
     text = report.as_text(cs.shortlist(range(9, 0, -1), 4, attributes=groups, rule="plain"))
     assert "meet the four-fifths rule" in text
-    assert "F & W" in text.split("Too small to compare: W,")[1]
+    assert "F & W" in text.split("Too small to compare: area=W,")[1]
 
 
 def test_a_leaderboard_shows_its_coverage():

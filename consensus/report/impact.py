@@ -16,7 +16,8 @@ class _Gap(NamedTuple):
     ratio: Fraction
 
     def of(self, verb: str) -> str:
-        return f"{self.lowest} {verb} {percent(self.ratio, 0)} of the rate of {self.highest}."
+        shown = percent(min(self.ratio, Fraction(79, 100)), 0)  # it is under 80%, and must not round to it
+        return f"{self.lowest} {verb} {shown} of the rate of {self.highest}."
 
 
 def rate_findings(audit: Audit) -> list[str]:

@@ -45,6 +45,8 @@ def why_not(result: Funding, project: str, money: Money) -> str:
             return f"When its turn came, only {money(reason.room or 0)} was left."
         case "stopped":
             return f"The count had stopped at “{_short(reason.stopped_at or '')}”, which did not fit."
+        case "less-welfare" if result.status == "bounded":
+            return "It is not in the best set of projects that was found before the search stopped."
         case "less-welfare":
             return "No set of projects that includes it gives the voters more."
         case "spent":

@@ -24,6 +24,7 @@ from consensus.profile.candidates import GroupBudget, Terms
 from consensus.profile.sheet import ScoreSheet, Scoring
 from consensus.profile.weights import Weights, exact_weights, parse_setting
 
+_IDS = re.compile("(project|voter)_id", re.IGNORECASE)
 _SECTION = re.compile(r'\n[ \t"]*(META|PROJECTS|VOTES)[ \t";]*(?=\n|$)', re.IGNORECASE)
 _APPROVING, _SCORING = ("approval", "choose-1"), ("cumulative", "scoring")
 _VOTE_TYPES = (*_APPROVING, "ordinal", *_SCORING)
@@ -66,7 +67,10 @@ class _Table:
 
 
 def recognises(source: Source) -> bool:
-    return bool(_SECTION.match("\n" + source.head.lstrip()))
+    """A table with one column may be headed Votes or Projects too, but has no ids."""
+    head = "\n" + source.head.lstrip()
+    first = _SECTION.match(head)
+    return first is not None and (first[1].upper() == "META" or bool(_IDS.search(head)))
 
 
 def read(source: Source, options: Options) -> Parsed:

@@ -107,3 +107,10 @@ def test_the_page_says_why_each_project_lost(rule):
     assert page.count("votes, and costs") == len(result.unfunded)
     assert "Spending by district" in page
     assert "<b>North" not in page
+
+
+@pytest.mark.parametrize("heading", ["Votes", "Projects"])
+def test_one_column_that_is_headed_like_a_section_is_a_table(tmp_path, heading):
+    path = tmp_path / "form.csv"
+    path.write_text(f"{heading}\nPool\nPool\nTrees\n")
+    assert as_json(f"elect {path} -k 1 --column list={heading}")["committee"] == ["Pool"]

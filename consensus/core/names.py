@@ -1,6 +1,7 @@
 """Matching what people type to the names that exist."""
 
 import csv
+import io
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -26,6 +27,17 @@ def folded(name: object) -> str:
 def many(values: str | Iterable[str] | None) -> list[str]:
     """An option that takes one text or several, as a list."""
     return [values] if isinstance(values, str) else [] if values is None else list(values)
+
+
+def comma_list(names: Iterable[str]) -> str:
+    """Names as one typed value, which `Roster.split` takes apart again.
+
+    >>> comma_list(["Ash", "Elm, Jr"])
+    'Ash,"Elm, Jr"'
+    """
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(names)
+    return line.getvalue()
 
 
 def told_apart(names: Sequence[str], ids: Iterable[object]) -> list[str]:

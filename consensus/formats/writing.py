@@ -119,7 +119,7 @@ def _losses(profile: Profile, copy: Profile, to: str) -> Iterator[Note]:
     if lost := [what for what, is_kept in kept.items() if not is_kept]:
         yield Note("not-written", f"The file does not hold {listed(lost)}.")
     if isinstance(profile, RankedProfile):
-        if profile.unranked == "ignore" and profile.unranked_notes:
+        if profile.unranked == "ignore" and profile.has_unranked:
             text = (
                 f"The file cannot say that gaps are not compared: read with {option('unranked', 'ignore')}."
             )

@@ -160,10 +160,15 @@ class RankedProfile(Profile, Preferences):
         counts = self.counts_for(size * size)
         return self.votes(disagreement_by_ballot(self.ballots, counts, order, self.unranked == "last"))
 
+    @property
+    def has_unranked(self) -> bool:
+        """Whether any ballot leaves a candidate off."""
+        return len(self.ballots.entries) < self.ballots.size * len(self.candidates)
+
     @cached_property
     def unranked_notes(self) -> tuple[Note, ...]:
         """How the candidates left off a ballot are treated, wherever any are."""
-        if len(self.ballots.entries) == self.ballots.size * len(self.candidates):
+        if not self.has_unranked:
             return ()
         short = self.weight_of(self.ballots.lengths < len(self.candidates))
         treatment, other = {

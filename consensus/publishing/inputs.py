@@ -11,7 +11,7 @@ import numpy as np
 
 from consensus.core.deadline import DEFAULT_TIME_LIMIT
 from consensus.core.errors import InputError
-from consensus.core.names import folded
+from consensus.core.names import comma_list, folded
 from consensus.core.ties import seed_of_lot
 from consensus.formats import read
 from consensus.formats.csv_cells import as_cell
@@ -140,8 +140,4 @@ def _tie_break(given: str | list[str], profile: Input) -> str:
     if isinstance(given, str) and seed_of_lot(profile.roster, given):
         return given
     names = profile.roster.split(given) if isinstance(given, str) else given
-    line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow(
-        name for name in names if profile.roster.find(name) is not None
-    )
-    return line.getvalue() or "order"
+    return comma_list(name for name in names if profile.roster.find(name) is not None) or "order"

@@ -3,11 +3,10 @@
 from fractions import Fraction
 
 from consensus.core.notes import counted, figure, listed
-from consensus.core.options import option
 from consensus.report.charts.seats import seats_chart
 from consensus.report.layout import BULLET, Section, View, percent, sentence, sentences, table, tables
 from consensus.report.method import of_rule
-from consensus.report.outcomes import CERTAINTY, proof_sentence
+from consensus.report.outcomes import CERTAINTY, proof_sentence, tie_break_in_words
 from consensus.report.quotas import allowed
 from consensus.results.apportionment import Apportionment
 
@@ -123,8 +122,7 @@ def _basis(result: Apportionment, width: int) -> list[str]:
 
 
 def _certainty(result: Apportionment) -> list[str]:
-    policy = result.request.ties.tie_break
-    how = "the order in which the parties are listed" if policy == "order" else option("tie_break", policy)
+    how = tie_break_in_words(result.request.ties, "parties")
     texts = []
     if tie := result.seat_tie:
         texts.append(

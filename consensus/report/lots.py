@@ -1,5 +1,6 @@
 """Who tied, and how to settle it by a real draw."""
 
+from consensus.core.names import comma_list
 from consensus.core.notes import listed
 from consensus.core.options import option
 from consensus.results import Committee
@@ -48,8 +49,7 @@ def _after_a_draw(result: Committee) -> str:
         if len(tied) > _MOST_NAMED:
             return f"To settle the ties by lot, count again with a seed: {option('tie_break', 'random:7')}."
     names = [name for name in result.profile.candidates if name in tied]
-    cells = ['"{}"'.format(name.replace('"', '""')) if "," in name or '"' in name else name for name in names]
     return (
         "To settle it by a real draw, draw these names and count again with them in the order drawn, "
-        f"which favours the first: {option('tie_break', ','.join(cells))}."
+        f"which favours the first: {option('tie_break', comma_list(names))}."
     )

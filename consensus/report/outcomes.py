@@ -38,10 +38,10 @@ def assumptions(result: Result, width: int, told: Collection[Note] = ()) -> Sect
     return Section("The ballots, and what was assumed", [basis(result.profile, notes, width)])
 
 
-def tie_break_in_words(policy: TiePolicy) -> str:
+def tie_break_in_words(policy: TiePolicy, those: str = "candidates") -> str:
     """What decided a tie, to follow "decided by"."""
     if policy.tie_break == "order":
-        return "the order in which the candidates are listed"
+        return f"the order in which the {those} are listed"
     return option("tie_break", policy.tie_break)
 
 

@@ -48,7 +48,7 @@ def stable_lottery(
     for committee, part in zip(found.committees, found.parts, strict=True):
         for member in committee:
             parts[member] += part
-    has_gaps = isinstance(election, RankedProfile) and election.unranked_notes
+    has_gaps = isinstance(election, RankedProfile) and election.has_unranked
     return StableLottery(
         profile=election,
         request=request,

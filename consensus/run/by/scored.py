@@ -95,7 +95,9 @@ def _of_run(sources: Sequence[Any], by: str) -> ScoredList:
         )
     return ScoredList(
         nominees=Candidates(cast(Names, Coded(found.candidates, items))),
-        provenance=found.provenance._replace(notes=found.notes[:-1]),
+        provenance=found.provenance._replace(
+            notes=tuple(note for source in sources for note in source.notes)
+        ),
         scores=scores,
         by=Coded(found.queries, queries),
     )

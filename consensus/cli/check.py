@@ -115,7 +115,8 @@ def _funded(profile: Profile, output: Output, funded: Sequence[str], **options: 
     from consensus.run.funding import check_funding
 
     projects = [name for value in funded for name in profile.roster.split(value)]
-    output.result(audit := check_funding(profile, projects, **options))
+    audit = check_funding(profile, projects, **options)
+    output.result(audit)
     return 0 if audit.holds else VIOLATION
 
 
@@ -128,5 +129,6 @@ def _ranking(profile: Profile, output: Output, encoding: str | None, ranking: st
 def _scored(file: str, output: Output, ranking: str, **options: Any) -> int:
     from consensus.run.shortlists import check_shortlist
 
-    output.result(audit := check_shortlist(file, Path(ranking), **options))
+    audit = check_shortlist(file, Path(ranking), **options)
+    output.result(audit)
     return 0 if audit.holds else VIOLATION

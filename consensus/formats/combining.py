@@ -172,6 +172,9 @@ def _notes(files: Sequence[tuple[str, Parsed]]) -> list[Note]:
         for note in parsed.profile.notes:
             origins.setdefault(note, []).append(name)
     for note, where in origins.items():
-        place = "each file" if len(where) == len(files) else f"{'each of ' * (len(where) > 1)}{listed(where)}"
+        if len(where) == len(files):
+            place = "each file"
+        else:
+            place = f"each of {listed(where)}" if len(where) > 1 else where[0]
         notes.append(Note(note.code, f"In {place}: {note.text}"))
     return notes

@@ -13,6 +13,7 @@ import numpy as np
 from consensus.core.deadline import Deadline
 from consensus.core.errors import OutOfTimeError
 from consensus.core.numbers import Flags, Ints
+from consensus.core.options import option
 from consensus.groups.search import FOUND, NONE, UNKNOWN, Rows, search
 
 Found = TypeVar("Found", Ints, Ints | None)
@@ -70,7 +71,9 @@ class Completions:
     def _check_time(self) -> None:
         self._searches += 1
         if self._searches > _FREE_SEARCHES and self._deadline.passed:
-            raise OutOfTimeError("time ran out while the quotas were being tested. Raise --time-limit.")
+            raise OutOfTimeError(
+                f"time ran out while the quotas were being tested. Raise {option('time_limit')}."
+            )
 
     def _fits(self, low: Ints, high: Ints) -> Flags:
         fits: Flags = ((low > self._known) | (self._known > high)).sum(axis=1) == 0

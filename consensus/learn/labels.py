@@ -62,10 +62,8 @@ def massage(y: Data, sensitive_features: Data, scores: Data) -> Array:
     sizes, positives = np.bincount(sides, minlength=2), np.bincount(sides[positive], minlength=2)
     surplus = positives - sizes * positives.sum() / len(sides)
     favoured, changes = surplus.argmax(), round(surplus.max())  # the gap in base rates × n₁n₂/N
-    lowered, raised = (
-        np.flatnonzero(positive & (sides == favoured)),
-        np.flatnonzero(~positive & (sides != favoured)),
-    )
+    lowered = np.flatnonzero(positive & (sides == favoured))
+    raised = np.flatnonzero(~positive & (sides != favoured))
     positive[lowered[np.argsort(scores[lowered], kind="stable")[:changes]]] = False
     positive[raised[np.argsort(-scores[raised], kind="stable")[:changes]]] = True
     return classes.take(positive)

@@ -36,7 +36,8 @@ from consensus.results.counts import RATES
 from consensus.results.decisions import AuditSeries, DecisionAudit, LimitCheck
 from consensus.results.group_tables import Group, GroupTable
 
-_MOST_GROUPS = {True: 200, False: 30}  # of one table, on a page and in a terminal
+_MOST_ON_A_PAGE = 200  # groups of one table
+_MOST_IN_A_TERMINAL = 30
 _MOST_NOTES = 12  # of all the periods
 _AS_A_BENEFIT = (
     "This takes being selected as a benefit. If it is a harm, such as a flag for risk, the groups with the "
@@ -100,7 +101,8 @@ def _on_limits(checks: Sequence[tuple[str, LimitCheck]]) -> Iterator[str]:
 def _table_sections(table: GroupTable, place: int, width: int) -> list[Section]:
     """A terminal gets the main figures. A page adds the rest, and says each in a sentence."""
     is_page, title = width == UNWRAPPED, harmless(title_of(table))
-    shown = {name: table.groups[name] for name in worst_first(table, _MOST_GROUPS[is_page])}
+    most = _MOST_ON_A_PAGE if is_page else _MOST_IN_A_TERMINAL
+    shown = {name: table.groups[name] for name in worst_first(table, most)}
     if not shown:
         return []
     paragraphs: list[Sequence[str]] = [] if is_page else [sentence(f"By {title}:", width)]
@@ -162,7 +164,7 @@ def _series_sections(series: AuditSeries, width: int) -> list[Section]:
         if _has(audit, "selection_rate") and width == UNWRAPPED:
             findings = [[lead], sentences(worst, width, BULLET), list(on_errors(audit))]
             rows = (_selection_rows(dict(table.groups)) for table in audit.tables.values() if table.groups)
-            parts = [part for each in rows for part in tables(each[: 1 + _MOST_GROUPS[True]], width)]
+            parts = [part for each in rows for part in tables(each[: 1 + _MOST_ON_A_PAGE], width)]
             sections.append(Section(harmless(period), [*findings, *parts]))
         for title, paragraphs, *_ in asked_sections(audit, width):
             heading = [] if width == UNWRAPPED else sentence(f"In {period}:", width)

@@ -32,7 +32,7 @@ def fairness_paragraphs(result: RankingAudit | ShortlistAudit, width: int) -> li
         [
             "",
             *(["Before", "After"] if fairness.before else ["Share"]),
-            "Limit" * (fairness.holds is not None),
+            "" if fairness.holds is None else "Limit",
             "",
         ]
     ]

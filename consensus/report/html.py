@@ -95,7 +95,7 @@ def _checksums(result: Shown) -> dict[str, str]:
         sums = {
             joined if result.profile.provenance.checksums[1:] else "the input file": result.profile.sha256
         }
-    if len(set(sums.values())) == 1 < len(sums):
+    if len(sums) > 1 and len(set(sums.values())) == 1:
         sums = {"the input file": sums.popitem()[1]}
     return {what: sha256 for what, sha256 in sums.items() if sha256}
 

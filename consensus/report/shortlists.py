@@ -142,7 +142,11 @@ def _lottery(result: Shortlist, width: int) -> list[list[str]]:
     if (lottery := result.lottery) is None:
         return []
     lines = [
-        [percent(Fraction(chance)), listed(ranking, _MOST_SHOWN), "drawn" * (ranking == result.ranking)]
+        [
+            percent(Fraction(chance)),
+            listed(ranking, _MOST_SHOWN),
+            "drawn" if ranking == result.ranking else "",
+        ]
         for chance, ranking in zip(lottery.chances, lottery.rankings, strict=True)
     ]
     expected = listed([f"{decimal(value)} for {group}" for group, value in lottery.exposure.items()], most=12)

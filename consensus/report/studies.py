@@ -94,7 +94,7 @@ def _of_places(result: Stability, drawn: str, width: int) -> list[Sequence[str]]
 
 def frontier_sections(result: Frontier, width: int) -> list[Section]:
     stopped = any(point.result.status == "bounded" for point in result.points)
-    rows = [["Limit", "Spread", "Disagreement", "Reversed", "Price", "Bound" * stopped]]
+    rows = [["Limit", "Spread", "Disagreement", "Reversed", "Price", "Bound" if stopped else ""]]
     rows += [
         [
             _limit(point.limit),

@@ -109,7 +109,11 @@ class Bounds:
             return None
         at = int(tight.argmax())
         least, most = (figure(ratio(int(limit[at]), self.scale)) for limit in (self.least, self.ceiling))
-        limits = [f"at least {least}"] * bool(self.least[at]) + [f"at most {most}"] * (self.most is not None)
+        limits = []
+        if self.least[at]:
+            limits.append(f"at least {least}")
+        if self.most is not None:
+            limits.append(f"at most {most}")
         each = f" for each of {width:,} groups" if width > 1 else ""
         return f"of the top {self.lengths[at]:,}, that is {' and '.join(limits)}{each}"
 

@@ -101,8 +101,10 @@ def _helpfulness(bounds: Sequence[Bounds], candidates: Ints) -> Ints:
         if each.chances is None:
             rows += [each.labels[candidates], -each.labels[candidates]]
         else:
-            rows += [each.chances[candidates]] * bool(each.least.any())
-            rows += [-each.chances[candidates]] * (each.most is not None)
+            if each.least.any():
+                rows.append(each.chances[candidates])
+            if each.most is not None:
+                rows.append(-each.chances[candidates])
     return np.array(rows, np.int32).reshape(-1, len(candidates))
 
 

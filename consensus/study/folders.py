@@ -26,7 +26,9 @@ def gathered(paths: Iterable[FilePath], but: Iterable[FilePath]) -> tuple[list[s
                 files.append(file)
     if not files:
         raise InputError("there are no files of ballots", "Name some, or a folder that holds them.")
-    return files, (Note("passed-over", f"Passed over as not ballots: {listed(passed)}."),) * bool(passed)
+    if not passed:
+        return files, ()
+    return files, (Note("passed-over", f"Passed over as not ballots: {listed(passed)}."),)
 
 
 def _under(folder: str) -> Iterator[str]:

@@ -168,11 +168,9 @@ def _deal(
                 child_for[choice] = child = nodes
                 nodes += 1
                 parents[child], holders[child], weights[child], top[child] = source, choice, 0, _NONE
-                first_child[child], next_sibling[child], first_child[source] = (
-                    _ROOT,
-                    first_child[source],
-                    child,
-                )
+                first_child[child] = _ROOT
+                next_sibling[child] = first_child[source]
+                first_child[source] = child
             below[paper], top[child] = top[child], paper
             weights[child] += counts[paper]
             if candidates.elected[choice]:

@@ -98,9 +98,11 @@ class TextbookPapers(Papers):
     def _lift(self, holder: int) -> Ints:
         """Take the holder's ballots out of every tally, and return them."""
         self._contest.check_time()
-        ballots, self._open[holder] = self._profile.ballots, False
+        ballots = self._profile.ballots
+        self._open[holder] = False
         held = np.flatnonzero(self._supporting)
-        moving = self._owners(entries := held[ballots.entries[held] == holder])
+        entries = held[ballots.entries[held] == holder]
+        moving = self._owners(entries)
         if len(ballots.places):  # they may support others too
             entries = held[np.isin(self._owners(held), moving)]
         self.tallies -= self._value_by_candidate(entries)
@@ -143,10 +145,8 @@ class TextbookPapers(Papers):
         holders = self._profile.ballots.entries[held]
 
         def make_up(candidate: int) -> Ints:
-            theirs, counts = (
-                self._owners(held[holders == candidate]),
-                np.zeros(len(self._values), self._profile.counts.dtype),
-            )
+            theirs = self._owners(held[holders == candidate])
+            counts = np.zeros(len(self._values), self._profile.counts.dtype)
             np.add.at(counts, self._classes[theirs], self._profile.counts[theirs])
             return counts
 

@@ -13,8 +13,9 @@ if TYPE_CHECKING:
 
 def parity_chart(fairness: Fairness) -> Chart:
     caption = "Each group's share of wins in pairs with outsiders. The nearer to 0.5, the more even."
-    cut = f" These are the {MOST_ROWS} furthest from it." * (len(_groups(fairness)) > MOST_ROWS)
-    return Chart("parity", caption + cut, partial(_draw, fairness))
+    if len(_groups(fairness)) > MOST_ROWS:
+        caption += f" These are the {MOST_ROWS} furthest from it."
+    return Chart("parity", caption, partial(_draw, fairness))
 
 
 def _groups(fairness: Fairness) -> list[tuple[str, float]]:

@@ -21,8 +21,10 @@ def shares_chart(treatment: Treatment, top: int, number: int) -> Chart:
         "Each group's share of the first places, on a strip from 0 to 100%. The dashed line is its "
         "share of all the candidates: blue is above that, and orange below."
     )
-    caption += " The upright line ends the selected." * (top < len(treatment.along))
-    caption += f" These are the {_MOST_GROUPS} largest groups." * (len(treatment.size) > _MOST_GROUPS)
+    if top < len(treatment.along):
+        caption += " The upright line ends the selected."
+    if len(treatment.size) > _MOST_GROUPS:
+        caption += f" These are the {_MOST_GROUPS} largest groups."
     return Chart(f"shares-{number + 1}", caption, partial(_draw, treatment, top))
 
 

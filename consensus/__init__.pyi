@@ -67,7 +67,8 @@ from .results.shortlist import Shortlist as Shortlist, ShortlistAudit as Shortli
 from .run.apportioning import apportion as apportion
 from .run.audits import audit as audit
 from .run.causal import without_unfair_paths as without_unfair_paths
-from .run.committees import check_committee as check_committee, elect as elect
+from .run.checks import check_committee as check_committee
+from .run.committees import elect as elect
 from .run.fair import (
     fair_borda as fair_borda,
     fair_copeland as fair_copeland,

@@ -10,11 +10,12 @@ from consensus.committee.scores import av
 from consensus.core.deadline import Deadline
 from consensus.core.errors import InfeasibleError
 from consensus.core.names import Names
-from consensus.core.notes import counted, quoted
+from consensus.core.notes import counted
 from consensus.core.numbers import Ints
 from consensus.core.partition import turns
 from consensus.core.ties import Tied
 from consensus.groups import QuotaSystem
+from consensus.groups.system import unmet
 from consensus.profile import ApprovalProfile
 from consensus.profile.ballots import Cast
 from consensus.profile.parties import PartyLists
@@ -92,12 +93,8 @@ def _require_possible(system: QuotaSystem) -> None:
     everyone = np.arange(len(system.weights))
     if not system.completes([], everyone):
         conflict = tuple(quota for quota in system.conflict([], everyone) if quota != _TOTALS)
-        together, them = (" together", "one of them") if len(conflict) > 1 else ("", "it")
-        raise InfeasibleError(
-            f"the parties' seats cannot be filled from their lists so as to meet "
-            f"{quoted(conflict)}{together}. Relax {them}, or lengthen the lists.",
-            conflict=conflict,
-        )
+        lead = "the parties' seats cannot be filled from their lists so as to meet"
+        raise unmet(lead, conflict, otherwise="lengthen the lists")
 
 
 def _highest_lawful(

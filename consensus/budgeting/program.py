@@ -8,9 +8,7 @@ import pulp
 
 from consensus.budgeting.vote import Vote
 from consensus.core import solver
-from consensus.core.errors import InfeasibleError
-from consensus.core.notes import quoted
-from consensus.groups.system import minimal
+from consensus.groups.system import minimal, unmet
 
 _LARGEST = 2**48  # HiGHS takes no larger coefficient, and floats hold whole sums of a few dozen such
 _ROUNDING = 1e-9  # of a bound, where the values were too large for that
@@ -39,11 +37,7 @@ class Program:
             return found
         nothing = [0] * len(self._values)
         conflict = tuple(minimal(texts, lambda some: self._search(some, nothing) is None))
-        together, which = (" together", "one of them") if len(conflict) > 1 else ("", "it")
-        raise InfeasibleError(
-            f"no set of projects within the budget meets {quoted(conflict)}{together}. Relax {which}.",
-            conflict=conflict,
-        )
+        raise unmet("no set of projects within the budget meets", conflict)
 
     def best(
         self,

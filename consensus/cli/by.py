@@ -73,7 +73,11 @@ def _split(count: Callable[..., Any], output: Output, out: str | None, options: 
     if out is not None:
         kind_of(out)
         inputs = click.get_current_context().params
-        kept = [*inputs["files"], *filter(None, [inputs.get("candidates")]), *output.publication.paths]
+        kept = [
+            *inputs["files"],
+            *filter(None, map(inputs.get, ("candidates", "roll", "weights"))),
+            *output.publication.paths,
+        ]
         check_writable(out, kept, lambda line: output.publication.force or is_long_table(out, line))
     if (
         "rule" in options

@@ -1,5 +1,6 @@
 """Votes by district: a row for each party in each district, with the district's seats."""
 
+import math
 import unicodedata
 from collections.abc import Mapping
 
@@ -15,6 +16,7 @@ from consensus.profile.candidates import Candidates
 from consensus.profile.parties import MOST_CELLS, Districts, PartyVotes
 from consensus.profile.weights import over_one_scale
 
+NO_ACCIDENT = 10_000  # a row so large does not equal the sum of the others by chance
 SUM = Words(r"(\w+ )*(total\w*|sum|summe|summa|suma|(ins)?gesamt|totaal|razem|celkem|i alt|all)( \w+)*")
 
 
@@ -44,6 +46,10 @@ def by_district(table: Headed, found: Mapping[str, Heading]) -> PartyVotes:
             problem = f"'{name}' is the sum of the other parties"
             raise table.error(found["party"], of_party.index(party), problem, "Delete its rows.")
     seats = _district_seats(table, found["district_seats"], districts, in_district)
+    for district, name in enumerate(districts):
+        if 2 * seats[district] == sum(seats) and (name in SUM or _sums_the_others(district, counts)):
+            problem = f"'{name}' is the sum of the other districts"
+            raise table.error(found["district"], in_district.index(district), problem, "Delete its rows.")
     return PartyVotes(
         nominees=Candidates.named(parties),
         provenance=table.provenance(*notes, *table.ignored(found.values())),
@@ -52,6 +58,12 @@ def by_district(table: Headed, found: Mapping[str, Heading]) -> PartyVotes:
         districts=Districts(tuple(districts), seats, tuple(map(tuple, counts))),
         seats=sum(seats),
     )
+
+
+def _sums_the_others(district: int, counts: list[list[int]]) -> bool:
+    """As the rows of a whole country do, whatever they are called."""
+    is_large = len(counts) > 2 and sum(counts[district]) > NO_ACCIDENT * math.gcd(*counts[district])
+    return is_large and all(2 * column[district] == sum(column) for column in zip(*counts, strict=True))
 
 
 def _refuse_look_alikes(

@@ -11,7 +11,7 @@ from consensus.core.names import Roster, folded, many
 from consensus.core.notes import Note, listed
 from consensus.core.options import option
 from consensus.formats.amounts import seats_in, votes_in
-from consensus.formats.district_totals import SUM, by_district
+from consensus.formats.district_totals import NO_ACCIDENT, SUM, by_district
 from consensus.formats.headed import Headed, joined
 from consensus.formats.options import Roles
 from consensus.formats.party_lists import PARTY, read_lists
@@ -41,7 +41,6 @@ _BOOKKEEPING = Words(
     "(total )?(electorate|turnout|abstentions|(registered|eligible) (voters|electors))",
     "(un)?gültige?( stimmen)?|wahlberechtigte|blancs|nuls|blancs et nuls|exprimés|inscrits|votants",
 )
-_NO_ACCIDENT = 10_000  # a row so large does not equal the sum of the others by chance
 _FOR_A_TABLE = ("candidates", "columns", "sheet", "encoding", "delimiter")
 
 
@@ -143,7 +142,7 @@ def _row_of_totals(names: list[str], counts: list[int]) -> int | None:
     """A first or last row that is the sum of the rest, whatever its language."""
     for row in (len(names) - 1, 0) if len(names) > 2 else ():
         if 0 < 2 * counts[row] == sum(counts):
-            is_large = counts[row] > _NO_ACCIDENT * math.gcd(*counts) and counts.count(counts[row]) == 1
+            is_large = counts[row] > NO_ACCIDENT * math.gcd(*counts) and counts.count(counts[row]) == 1
             if is_large or names[row] in SUM:
                 return row
     return None

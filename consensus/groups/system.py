@@ -180,11 +180,19 @@ def impossible(
     conflict: tuple[str, ...], seats: int, sitting: Sequence[str], reasons: dict[str, str]
 ) -> InfeasibleError:
     beside = f", with {listed(sitting)} sitting," if sitting else ""
-    why = " together" if len(conflict) > 1 else f": {reasons[conflict[0]]}" if conflict[0] in reasons else ""
-    remedy = f"Relax {'one of them' if len(conflict) > 1 else 'it'}, or change the seats."
-    return InfeasibleError(
-        f"no committee of {seats}{beside} meets {quoted(conflict)}{why}. {remedy}", conflict=conflict
-    )
+    reason = reasons.get(conflict[0], "")
+    return unmet(f"no committee of {seats}{beside} meets", conflict, reason, "change the seats")
+
+
+def unmet(lead: str, conflict: tuple[str, ...], reason: str = "", otherwise: str = "") -> InfeasibleError:
+    """The error for constraints that conflict. A `reason` is given only for one that fails by itself."""
+    if len(conflict) > 1:
+        why, remedy = " together", "Relax one of them"
+    else:
+        why, remedy = f": {reason}" if reason else "", "Relax it"
+    if otherwise:
+        remedy += f", or {otherwise}"
+    return InfeasibleError(f"{lead} {quoted(conflict)}{why}. {remedy}.", conflict=conflict)
 
 
 def gap_notes(quotas: Iterable[Quota | Requirement], profile: Input) -> tuple[Note, ...]:

@@ -1,4 +1,5 @@
-from .committees import check_committee, elect
+from .checks import check_committee
+from .committees import elect
 from .dispatch import run
 from .rankings import check_ranking, rank
 

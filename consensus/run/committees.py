@@ -13,13 +13,11 @@ from consensus.core.names import Names, many
 from consensus.core.notes import listed
 from consensus.core.options import option, refuse_unused
 from consensus.core.ties import TieBreak
-from consensus.groups import QuotaSystem
-from consensus.groups.system import gap_notes, with_sitting
 from consensus.profile import ApprovalProfile, Election, Input, Profile, RankedProfile
 from consensus.profile.last_tie import without_last_ties
 from consensus.request import Constraints, Entry, Limits, QuotaSpec, Request, RuleSettings, TiePolicy
 from consensus.request.settings import SettingKeywords
-from consensus.results import Committee, CommitteeAudit
+from consensus.results import Committee
 from consensus.run.asking import Given, RuleSpec, as_input, entry_of
 from consensus.run.catalog.seats import STABLE, is_stable_lottery
 from consensus.run.defaults import Default, is_judged, ranking_default
@@ -33,7 +31,6 @@ if TYPE_CHECKING:
     from consensus.results.by import Outcomes
     from consensus.results.draws import StableLottery
 
-_USUAL = {"approval": "jr,pjr,ejr,ejr+", "ranked": "psc"}
 _SHOWN_WHEN_QUOTAS_BIND = "jr,pjr,ejr"  # a quota can cost any rule its guarantee
 _REQUIRABLE = ("jr", "pjr", "ejr", "ejr+")  # their witnesses all approve a loser, which gives a row to add
 
@@ -204,52 +201,6 @@ def _tested(
             testers = testers_for(profile, _SHOWN_WHEN_QUOTAS_BIND) + testers
         found = verdicts(result.profile, result.committee, testers, deadline)
     return dataclasses.replace(result, axioms=found)
-
-
-def check_committee(
-    profile: Given,
-    committee: str | Iterable[object],
-    *,
-    quotas: QuotaSpec = (),
-    sitting: str | Iterable[str] = (),
-    axioms: str | Iterable[str] = (),
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
-) -> CommitteeAudit:
-    """Test anyone's committee against quotas and axioms.
-
-    Args:
-        profile: The election, or a path or a frame that holds it.
-        committee: The members' names.
-        quotas: Bounds on the seats of groups, such as "gender=F >= 2".
-        sitting: Members who stay on, and who count toward the quotas.
-        axioms: Those to test, or "all". With no axiom and no quota, it tests JR to EJR+, or PSC.
-        time_limit: The seconds after which a verdict is left unknown; None for no limit.
-
-    >>> votes = ApprovalProfile.from_sets({("Ash", "Elm"): 5, ("Fir",): 5})
-    >>> cs.check_committee(votes, ["Ash", "Elm"]).axioms["jr"].holds
-    False
-    """
-    election = Profile.required(as_input(profile), "checking a committee")
-    members = election.names(sorted(election.roster.numbers(committee)))
-    constraints = Constraints.of(quotas=quotas, sitting=sitting)
-    election, seated = with_sitting(election, constraints.sitting)
-    both = [name for name in members if name in seated]
-    if both:
-        raise InputError(f"{listed(both)} cannot be both sitting and elected", "Name each in one place.")
-    testers = testers_for(election, axioms)
-    if not testers and not constraints.quotas:
-        testers = testers_for(election, _USUAL[election.kind])
-    with Deadline(time_limit) as deadline:
-        system = QuotaSystem.of(constraints.quotas, election, len(members), seated, deadline)
-        found = verdicts(election, members, testers, deadline)
-    return CommitteeAudit(
-        profile=election,
-        recorded=constraints.to_dict() | {"axioms": list(found), "time_limit": time_limit},
-        remarks=gap_notes(constraints.quotas, election),
-        committee=members,
-        axioms=found,
-        quotas=system.report(election.roster.numbers(members), seated) if constraints.quotas else None,
-    )
 
 
 def _elected(election: Election, request: Request[RuleSettings], copies: Sequence[int]) -> Committee:

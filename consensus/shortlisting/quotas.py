@@ -8,9 +8,8 @@ import numpy as np
 
 from consensus.auditing.merit import discounts
 from consensus.core.errors import InfeasibleError, InputError
-from consensus.core.notes import quoted
 from consensus.core.options import option
-from consensus.groups.system import minimal
+from consensus.groups.system import minimal, unmet
 from consensus.request.shortlist import ShortlistSettings
 from consensus.results import Proof
 from consensus.shortlisting.bounds import Bounds, bounds_of, lawful
@@ -87,8 +86,4 @@ def _conflict(pool: Pool, bounds: Sequence[Bounds], by_place: bool) -> list[Boun
 
 def _refuse(pool: Pool, conflict: Sequence[Bounds], reason: str = "") -> NoReturn:
     texts = tuple(each.quota for each in conflict)
-    why, remedy = (" together", "one of them") if texts[1:] else (reason and f": {reason}", "it")
-    raise InfeasibleError(
-        f"no shortlist of {pool.k:,} meets {quoted(texts)}{why}. Relax {remedy}, or change {option('k')}.",
-        conflict=texts,
-    )
+    raise unmet(f"no shortlist of {pool.k:,} meets", texts, reason, f"change {option('k')}")

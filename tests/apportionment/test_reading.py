@@ -144,3 +144,10 @@ def test_a_row_of_bookkeeping_is_no_party(saved, row):
         cs.apportion(saved(f"party,votes\nA,60\nB,40\n{row},130\nC,30\nOthers,5"), seats=5)
     bounded = saved(f"party,votes,most\nA,60,\nB,40,\n{row},130,0\nC,30,")
     assert cs.apportion(bounded, seats=4).seats_by_party == {"A": 2, "B": 1, row: 0, "C": 1}
+
+
+@pytest.mark.parametrize("name", ["Total", "Kanton"])
+def test_the_sum_of_the_districts_is_no_district(saved, name):
+    rows = f"N,3,A,5001\nN,3,B,3000\nS,2,A,1000\nS,2,B,4000\n{name},5,A,6001\n{name},5,B,7000"
+    with pytest.raises(cs.InputError, match="the sum of the other districts"):
+        cs.apportion(saved(f"district,district_seats,party,votes\n{rows}"), "biproportional")

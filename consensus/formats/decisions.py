@@ -1,6 +1,6 @@
 """A table of decisions: a row for each person, with their groups, the decision, the outcome and a score."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
@@ -35,6 +35,7 @@ SINGLE_ROLES = tuple(_MEANINGS)  # each takes one column
 _LARGEST_SCORE = 1e100  # so that no sum overflows
 _MOST_PEOPLE = 1e15  # floats count that many without error
 _LEAST_WEIGHT = 1e-100
+_TOTALS = words.Words("(grand |sub ?)?totals?|sum|all( groups)?|overall|everyone")
 _NO_GROUP = words.Words(
     "unknown|n a|null|-+|\\?|missing|un(specified|disclosed)|not (known|given|stated|specified|disclosed)",
     "(i )?(prefer not|declined?)( to .*)?",
@@ -115,6 +116,8 @@ def _read(
     attributes = {column.name: column.grouped(roles.blank) for column in protected}
     for column in protected:
         check_groups(column, attributes[column.name].values, people)
+        if weights is not None:
+            _refuse_totals(column, attributes[column.name].values)
 
     selected = outcomes = scores = periods = None
     name_yes = f"or name the word for yes with {option('yes')}"
@@ -142,6 +145,14 @@ def _read(
             raise InputError(f"no one has a value for '{name}'", "Fill in the column, or protect another.")
     checksums = (table.sha256,) if table and table.sha256 else ()
     return DecisionTable(rows, periods, Provenance(checksums=checksums, notes=tuple(notes)))
+
+
+def _refuse_totals(column: Column, values: Iterable[str]) -> None:
+    """A table of counts often ends with their sums, which would count everyone twice."""
+    for value in values:
+        if value in _TOTALS:
+            problem = f"in the column '{column.name}', '{value}' seems to be the sum of the other groups"
+            raise InputError(problem, "Delete its rows or, if it is a group, rename it.")
 
 
 def _weights(column: Column) -> Floats:

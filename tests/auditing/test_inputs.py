@@ -221,3 +221,9 @@ def test_scores_that_all_differ_are_read_as_any_others(tmp_path):
     assert audited("F,0.5,True")["tables"] == audited("F,50%,True")["tables"]
     with pytest.raises(cs.InputError, match=r"line 1503: .*'high' is not a number"):
         audited("F,high,True")
+
+
+def test_the_sums_of_a_table_of_counts_are_no_group():
+    table = {"sex": ["F", "F", "M", "M", "Total", "Total"], "hired": [1, 0] * 3, "n": [1, 3, 2, 2, 3, 5]}
+    with pytest.raises(cs.InputError, match="'Total' seems to be the sum"):
+        cs.audit(table, selected="hired", protect="sex", columns="weight=n")

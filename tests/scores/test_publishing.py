@@ -6,6 +6,7 @@ import pytest
 import consensus as cs
 from consensus.publishing.recipe import Recipe
 from tests.cli import ROOT, as_json, run
+from tests.scores.sheets import as_long_table, written
 
 REVIEWS = "elections/reviews.csv --criteria merit=2,impact --candidates elections/fellows.csv"
 LIST = "shortlist elections/applicants.csv -k 8"
@@ -55,3 +56,13 @@ def test_only_the_columns_that_were_used_are_published(tmp_path):
     assert (tmp_path / "list/scores.csv").read_text().split()[0] == "name,gender,score"
     with pytest.raises(cs.InputError, match="not for publishing"):
         cs.publish(cs.shortlist(path, 4, score="total", counterfactual="gender=M"), tmp_path / "other")
+
+
+@pytest.mark.parametrize("command", ["shortlist {} -k 4", "rank {} --parity 0.1"])
+def test_a_column_that_tells_people_apart_is_neither_published_nor_balanced(tmp_path, command):
+    people = [(f"c{n}", "MF"[n > 4], f"private {n}") for n in range(10)]
+    table = written(tmp_path, "people.csv", "name,gender,Supervisor", people)
+    sheet = as_long_table(tmp_path, [{f"c{n}": 10 - n for n in range(10)}] * 2)
+    result = as_json(f"{command.format(sheet)} --candidates {table} --publish {tmp_path / 'out'}")
+    assert result["ranking"][:4] != ["c0", "c1", "c2", "c3"]
+    assert all("private" not in path.read_text("utf-8") for path in (tmp_path / "out").iterdir())

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from consensus.core.names import Roster
 from consensus.publishing.inputs import READING, asked, election_dossier, read_election
 from consensus.publishing.piece import Dossier, Piece
 from consensus.request import RuleSettings
@@ -24,10 +23,9 @@ def _dossier(result: Ranking) -> Dossier:
     if constraints.parity is None:  # then no constraint used an attribute
         options.pop("protect", None)
         return election_dossier(profile, options)
-    roster = Roster(list(profile.attributes), "attribute")
-    named = [name for value in constraints.protect for name in roster.split(value)]
-    used = {roster.number(name) for name in [*(named or roster.names), *constraints.parity.own]}
-    return election_dossier(profile, options, [roster.names[number] for number in sorted(used)])
+    return election_dossier(
+        profile, options, [name for name in profile.attributes if name in result.fairness.fpr]
+    )
 
 
 def _recount(paths: Mapping[str, Path], options: dict[str, Any]) -> Ranking:

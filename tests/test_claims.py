@@ -104,3 +104,19 @@ def test_a_judge_whom_an_option_names_is_in_no_output(command, tmp_path, monkeyp
     assert printed["options"]["ignore"] == ["#3"]
     written = [path.read_text("utf-8") for path in tmp_path.iterdir() if path.suffix != ".txt"]
     assert "@example" not in json.dumps([printed, written])
+
+
+def test_no_note_quotes_a_candidates_address(tmp_path):
+    rows = ["A,1 Mill Lane", "B,1 Mill Lane.", "C,2 Mill Lane", "D,3 Mill Lane"]
+    (tmp_path / "people.csv").write_text("\n".join(["name,home address", *rows]))
+    (tmp_path / "votes.csv").write_text("rank1,rank2,rank3,rank4\nA,B,C,D")
+    assert "Mill" not in json.dumps(
+        as_json(f"rank {tmp_path / 'votes.csv'} --candidates {tmp_path / 'people.csv'}")
+    )
+
+
+def test_two_files_of_one_budget_must_agree_on_it(tmp_path):
+    town = (ROOT / "elections/town.pb").read_text("utf-8")
+    (tmp_path / "richer.pb").write_text(town.replace("budget;", "budget;1", 1), "utf-8")
+    with pytest.raises(cs.InputError, match="different budgets"):
+        cs.read([ROOT / "elections/town.pb", tmp_path / "richer.pb"])

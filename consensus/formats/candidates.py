@@ -13,6 +13,7 @@ from consensus.formats.source import blamed
 from consensus.formats.table import words
 from consensus.formats.table.cells import Table
 from consensus.formats.table.sheets import Readable, Sheet, opened
+from consensus.groups.personal import group_attributes
 from consensus.profile import Profile
 from consensus.profile.inputs import AnyInput, Input
 from consensus.profile.reopen import reopening
@@ -74,9 +75,9 @@ class CandidatesTable:
         profile = profile.with_attributes(
             {name: [rows[n][name] for n in numbers] for name in self._attributes}
         )
-        doubts = [
-            note for values in profile.attributes.values() for note in look_alikes(dict.fromkeys(values))
-        ]
+        # A note quotes the values, so it is only for groups, and never for an address.
+        groups = (dict.fromkeys(profile.attributes[name]) for name in group_attributes(profile))
+        doubts = [note for values in groups for note in look_alikes(values)]
         nominees = dataclasses.replace(profile.nominees, bystanders=others)
         profile = dataclasses.replace(profile, nominees=nominees).noting(*self._notes, *doubts)
         text = f"In the table but not standing: {listed(list(others))}."

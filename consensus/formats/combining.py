@@ -134,6 +134,9 @@ def _check_alike(parsed: Parsed, first: Parsed, first_name: str) -> None:
     if getattr(mine, "unranked", None) != getattr(theirs, "unranked", None):
         problem = f"this file and {first_name} treat a candidate left off a ballot differently"
         raise InputError(problem, f"Choose for both, with {option('unranked')}.")
+    if mine.nominees.terms != theirs.nominees.terms:
+        problem = f"this file and {first_name} give different budgets, rules or caps"
+        raise InputError(problem, "Count them one at a time, or use `consensus compare` for a row on each.")
     for one, other in [(parsed, first), (first, parsed)]:
         strangers = [repr(name) for name in one.profile.candidates if other.profile.roster.find(name) is None]
         if strangers and other.declared:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def without_unfair_paths(
-    table: Any, graph: "nx.DiGraph[str]", unfair: Iterable[Sequence[str]], reference: Mapping[str, object]
+    table: Any, graph: "nx.DiGraph[Any]", unfair: Iterable[Sequence[str]], reference: Mapping[str, object]
 ) -> Floats:
     """Each row's score, as it would be if the unfair paths started from the reference values.
 

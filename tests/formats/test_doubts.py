@@ -239,3 +239,19 @@ def test_ids_that_a_spreadsheet_took_for_numbers():
 def test_in_a_table_that_we_wrote_any_name_is_a_candidate(to):
     cs.write(cs.RankedProfile.from_orders([["Abstain", "Write-in", "NA"]]), "out", to=to)
     assert ballots(cs.read("out")) == {"Abstain>Write-in>NA": 1}
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("2027-01-02 23:00", "2027-01-10 9:00"),
+        ("1/2/2027 11:00:00 AM", "1/2/2027 1:00:00 PM"),
+        ("30/1/2027 9:00", "2/2/2027 9:00"),
+    ],
+)
+def test_repeats_never_go_against_the_times(earlier, later):
+    header, first, last = "Time,Email,Chair", f"{earlier},a@example.org,A", f"{later},a@example.org,B"
+    assert ballots(read(table(f"{header} / {first} / {last}"), repeats="last")) == {"B": 1}
+    newest_first = table(f"{header} / {last} / {first}")
+    assert re.search("line 2 .* line 3.*--ignore Time", str(refusal(newest_first, repeats="last")))
+    assert ballots(read(newest_first, repeats="first", ignore=["Time"])) == {"B": 1}

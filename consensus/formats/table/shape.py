@@ -80,9 +80,12 @@ class Column:
 
     @property
     def counts_rows(self) -> bool:
-        if len(self.texts) < 2 or not all(text.isdecimal() and len(text) < 19 for text in self.texts):
+        first = self.texts[0] if len(self.texts) > 1 else ""
+        if not (first.isdecimal() and len(first) < 19):
             return False
-        return bool((np.diff(list(map(int, self.texts))) == 1).all())
+        return all(
+            text.lstrip("0") == str(number).lstrip("0") for number, text in enumerate(self.texts, int(first))
+        )
 
     @property
     def holds_long_numbers(self) -> bool:

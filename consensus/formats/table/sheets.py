@@ -20,6 +20,7 @@ Row: TypeAlias = tuple[int, list[str]]  # the line that it starts on, and its ce
 
 _BAD_FOR_SNIFFING = re.compile(r"\0|[\w.-]{200,}")  # clevercsv stops at a NUL, and crawls on long words
 _NO_DELIMITER = "\x1f"
+_LINES_TO_SNIFF = 300
 BATCH = 256  # rows: enough to hide the cost of a Python loop, and few enough to stay in the cache
 
 
@@ -56,7 +57,7 @@ class Sheet:
         if delimiter is None:
             import clevercsv
 
-            sample = _BAD_FOR_SNIFFING.sub("", source.head)
+            sample = _BAD_FOR_SNIFFING.sub("", "\n".join(source.head.split("\n")[:_LINES_TO_SNIFF]))
             dialect = clevercsv.Sniffer().sniff(sample, delimiters=[",", ";", "\t"])
             delimiter = (dialect and dialect.delimiter) or ","
         separator = delimiter.replace(r"\t", "\t")

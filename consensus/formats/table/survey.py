@@ -29,7 +29,7 @@ class Survey:
         )
         glance = table.glance
         self._columns = {
-            heading: Column(heading, [glance.texts[code] for code in codes], self.blanks)
+            heading.position: Column(heading, [glance.texts[code] for code in codes], self.blanks)
             for heading, codes in zip(glance.headings, glance.codes.T.tolist(), strict=True)
         }
         self._layout: Layout | None = None
@@ -66,10 +66,10 @@ class Survey:
         return set(self.unknown)
 
     def __getitem__(self, heading: Heading) -> Column:
-        return self._columns[heading]
+        return self._columns[heading.position]
 
     def of(self, headings: Iterable[Heading]) -> list[Column]:
-        return [self._columns[heading] for heading in headings]
+        return [self._columns[heading.position] for heading in headings]
 
     def given(self, *roles: NamedRole) -> list[Column]:
         return self.of(heading for heading, role in self.roles.items() if role in roles)

@@ -107,10 +107,7 @@ def _entitled(cells: Cells, layout: Layout, options: Options) -> tuple[Cells, Tu
         rejected = cells.lines[~is_member].tolist()
         cells = cells.rows(is_member)
     if options.repeats in ("first", "last"):
-        keys = voter_numbers(cells)
-        for heading in layout.columns("item", "criterion"):
-            numbers, texts = numbered(cells.column(heading))
-            keys = keys * len(texts) + numbers
+        keys = row_keys(cells, layout.columns("item", "criterion"))
         cells = cells.rows(~superseded(keys, options.repeats))
     later = received - len(rejected) - len(cells)
     size = None if members is None else len(members)
@@ -123,6 +120,15 @@ def voter_numbers(cells: Cells) -> Ints:
     numbers: Ints = np.unique(cells.ids, return_inverse=True)[1]
     numbers[np.isin(cells.ids, fingerprints(words.NO_ONE))] = -1
     return numbers
+
+
+def row_keys(cells: Cells, headings: Sequence[Heading]) -> Ints:
+    """A number that rows share if they have one voter, and agree under these headings."""
+    keys = voter_numbers(cells)
+    for heading in headings:
+        numbers, texts = numbered(cells.column(heading))
+        keys = keys * len(texts) + numbers
+    return keys
 
 
 def superseded(keys: Ints, keep: Repeats) -> Flags:

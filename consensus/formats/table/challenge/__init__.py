@@ -2,7 +2,7 @@
 
 from consensus.core.errors import InputError
 from consensus.core.notes import Note
-from consensus.formats.table.challenge import direction, forms, lost, names, rows, strays
+from consensus.formats.table.challenge import direction, forms, lost, names, repeats, rows, strays
 from consensus.formats.table.challenge.doubt import Check, Doubt, refusal
 from consensus.formats.table.layout import Layout
 from consensus.formats.table.survey import Survey
@@ -24,7 +24,8 @@ _CHECKS: tuple[Check, ...] = (
     lost.weights,
     lost.numbers,
     rows.totals,
-    rows.repeated_voters,
+    repeats.unsettled,
+    repeats.against_the_times,
     names.padding,
     names.list_order,
     names.single_choice,

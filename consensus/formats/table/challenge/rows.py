@@ -1,14 +1,13 @@
-"""Should every row count? One may only sum up the others, or be a voter's second."""
+"""Does a row only sum up the others?"""
 
 import dataclasses
 
 import numpy as np
 
 from consensus.core.names import folded
-from consensus.core.notes import Note, listed
+from consensus.core.notes import Note
 from consensus.core.options import option
 from consensus.formats.privacy import quoted
-from consensus.formats.table.ballots.rows import superseded, voter_numbers
 from consensus.formats.table.challenge.doubt import Doubt, Settled
 from consensus.formats.table.layout import Layout
 from consensus.formats.table.marks import mark
@@ -49,29 +48,3 @@ def totals(survey: Survey, layout: Layout) -> Doubt | Settled | None:
         return Settled(layout)
     note = Note("totals-rows", f"Skipped line {lines[-1]}, which is the sum of the rows above it.")
     return Settled(dataclasses.replace(layout, totals=frozenset({int(lines[-1])})), note)
-
-
-def repeated_voters(survey: Survey, layout: Layout) -> Doubt | None:
-    """One person would be counted twice. The message gives their lines, and never their id."""
-    voter = layout.column("voter")
-    if voter is None or layout.form in ("long", "pairs") or survey.options.repeats is not None:
-        return None
-    cells = survey.rows(layout).cells
-    if cells.ids is None or np.diff(np.sort(cells.ids)).all():
-        return None
-    ids = voter_numbers(cells)
-    again = superseded(ids, "first")
-    distinct = int((ids >= 0).sum() - again.sum())
-    is_sure = voter in survey.roles or survey.options.roll is not None or survey[voter].holds_addresses
-    if not again.any() or not (is_sure or distinct >= max(2, again.sum())):
-        return None
-    lines = cells.lines[ids == ids[again.argmax()]].tolist()
-    problem = f"one voter is on lines {listed(list(map(str, lines)))}"
-    if others := len(np.unique(ids[again])) - 1:
-        problem += (
-            f", and {others:,} more voters have several rows"
-            if others > 1
-            else ", and another has several rows too"
-        )
-    remedy = f"Say which of a voter's rows count, with {option('repeats')} first, last or all."
-    return Doubt(problem, remedy, layout, {"repeats": "last"}, lines[1])

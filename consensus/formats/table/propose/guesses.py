@@ -71,9 +71,9 @@ def ticks(survey: Survey) -> Iterator[Layout]:
 
 
 def _sharing_words(survey: Survey) -> Iterator[list[Column]]:
-    if survey.yes or _has_ranked_rows(survey):
-        return
     worded = [column.heading for column in survey.unknown if column.is_worded]
+    if survey.yes or len(worded) < 2 or _has_ranked_rows(survey):
+        return
     for group in grouped(worded, lambda heading: heading.question or ""):
         columns = survey.of(group[:_MOST_COMPARED])
         sharing = [c for c in columns if share_names(c, [other for other in columns if other is not c])]

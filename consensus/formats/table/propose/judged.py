@@ -88,11 +88,12 @@ def by_criteria(survey: Survey) -> Iterator[Layout]:
             raise InputError("a criterion's column has another role too", "Name each column of scores once.")
         yield layout.giving("value", headings)
         return
+    layout = layout.giving("criterion", [naming[0].heading])
     values = survey.given("value") or survey.headed(words.SCORE)
     values = values or [column for column in survey.unused(layout) if column.is_numeric]
     if len(values) != 1:
         raise _lacking("value", "the scores")
-    yield layout.giving("criterion", [naming[0].heading]).giving("value", [values[0].heading])
+    yield layout.giving("value", [values[0].heading])
 
 
 def _lacking(role: str, holds: str) -> InputError:

@@ -60,7 +60,7 @@ def _under_ordinals(survey: Survey) -> Iterator[Layout]:
 
     # Each contest has a first rank, so different numbers throughout are one contest, however worded.
     is_one = len({number for number, _ in found.values()}) == len(found)
-    in_series = {heading for layout in series(survey) for heading in layout.roles}
+    in_series = {heading for layout in series(survey) for heading in layout.roles} if found else set()
     for group in grouped(found, lambda heading: (heading.question or "") if is_one else found[heading][1]):
         group.sort(key=lambda heading: found[heading][0])
         numbers = [found[heading][0] for heading in group]

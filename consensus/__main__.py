@@ -1,11 +1,13 @@
 """Where the command starts. It imports next to nothing until Ctrl-C is taken care of."""
 
+import gc
 import os
 import signal
 import sys
 from typing import NoReturn
 
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # more than the imports of a small count make
 
 
 def main() -> None:
@@ -16,16 +18,18 @@ def main() -> None:
     """
     previous = signal.getsignal(signal.SIGINT)
     takes_over = previous is signal.default_int_handler and _handle_ctrl_c()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
-        from consensus import cli
+        from consensus.cli import main as command  # asking the package for `cli` would load every rule
 
-        cli.main()
+        command()
     except Exception as error:
         if not _came_from_ctrl_c(error):
             raise
         print("Interrupted.", file=sys.stderr)
         sys.exit(_INTERRUPTED)
     finally:
+        gc.freeze()  # or Python would search all that was imported for garbage, as it ends
         if takes_over:
             signal.signal(signal.SIGINT, previous)
 

@@ -1,7 +1,5 @@
 """The `consensus` command."""
 
-import gc
-
 import click
 
 from consensus.cli.help import Commands
@@ -23,4 +21,3 @@ def main() -> None:
 
     Start with `consensus info FILE`, which shows what was understood. Each command's --help has examples.
     """
-    gc.freeze()  # the imports are most of what exists, and collecting them is a tenth of a short run

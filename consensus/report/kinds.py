@@ -6,7 +6,6 @@ from typing import Any, Protocol
 
 from consensus.report.layout import Section, View
 from consensus.results import Result
-from consensus.results.comparisons import Study
 
 # By the name of the result's class. A view is imported when it is needed, so no command waits for others.
 _VIEWS = {
@@ -51,9 +50,11 @@ def view_of(result: Shown) -> View:
 
 def private_options(result: Shown) -> Mapping[str, tuple[str, ...]]:
     """The reading options that named a person's column, with the column's number in place of the name."""
-    if isinstance(result, Study):
-        return result.private_options
-    return result.profile.provenance.recorded if isinstance(result, Result) else {}
+    if isinstance(result, Result):
+        return result.profile.provenance.recorded
+    from consensus.results.comparisons import Study  # which no single count should wait for
+
+    return result.private_options if isinstance(result, Study) else {}
 
 
 def sections(results: Iterable[Shown], width: int) -> list[Section]:

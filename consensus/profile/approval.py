@@ -1,6 +1,5 @@
 """Approval ballots."""
 
-import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -96,13 +95,14 @@ class ApprovalProfile(Profile):
         counts[ballots] = self.counts[ballots]
         _add_support(self.ballots.starts, self.ballots.entries, counts, support)
 
-    def listed(self, ballots: Iterable[int] | None = None) -> list[tuple[Number, list[str]]]:
-        """The distinct ballots, or some of them, as (weight, names): heaviest first, never as cast."""
-        entries, counts = self.ballots.entries.tolist(), self.counts.tolist()
-        spans = list(itertools.pairwise(self.ballots.starts.tolist()))
-        chosen = range(len(spans)) if ballots is None else ballots
-        rows = sorted((-counts[ballot], entries[slice(*spans[ballot])]) for ballot in chosen)
-        return [(self.votes(-count), list(self.names(approved))) for count, approved in rows]
+    def listed(self) -> list[tuple[Number, list[str]]]:
+        """The distinct ballots as (weight, names): heaviest first, never as cast."""
+        names = np.array(self.candidates, object)[self.ballots.entries].tolist()
+        starts, counts = self.ballots.starts.tolist(), self.counts.tolist()
+        return [
+            (self.votes(counts[ballot]), names[starts[ballot] : starts[ballot + 1]])
+            for ballot in self.ballots.listing(self.counts)
+        ]
 
 
 @kernel(steps=lambda starts, entries, *_: 2 * len(starts) + len(entries))

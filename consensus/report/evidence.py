@@ -47,8 +47,8 @@ def _payments(evidence: Payments, winners: Names, width: int) -> Showing:
 
 @shown.register
 def _assignment(evidence: Assignment, winners: Names, width: int) -> Showing:
-    voters = {name: sum(weight for weight, _ in ballots) for name, ballots in evidence.assignment.items()}
-    return Showing({name: f"represents {counted(weight, 'voter')}" for name, weight in voters.items()})
+    voters = evidence.voters
+    return Showing({name: f"represents {counted(voters[name], 'voter')}" for name in winners})
 
 
 @shown.register

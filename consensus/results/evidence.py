@@ -100,9 +100,10 @@ class Payments(SeatLoads):
 
 @dataclass(frozen=True)
 class Assignment(Evidence):
-    """The ballots that each winner represents, as (weight, ballot)."""
+    """The ballots that each winner represents, as (weight, ballot), and their weight in all."""
 
     assignment: Mapping[str, Sequence[tuple[Number, Sequence[Any]]]]
+    voters: Mapping[str, Number]
 
     def to_dict(self) -> dict[str, Any]:
         districts = {

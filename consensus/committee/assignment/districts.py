@@ -1,16 +1,17 @@
 """Sharing the voters out among the winners, for the rules in which each has one representative."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from consensus.committee.assignment.flow import spread
 from consensus.core.numbers import Ints
 from consensus.core.ties import Outcome
-from consensus.profile import ApprovalProfile, RankedProfile
+from consensus.profile import ApprovalProfile, Profile, RankedProfile
 from consensus.profile.ballots import Ballots
+from consensus.results.evidence import Assignment, Deferred
 
 
 class Districts(NamedTuple):
@@ -66,19 +67,27 @@ class Districts(NamedTuple):
             district[ballots] += amounts
             yield district
 
-    def listed(
-        self, profile: ApprovalProfile | RankedProfile, committee: Outcome, amounts: Iterable[Ints]
-    ) -> dict[str, Any]:
-        """Each winner's ballots as a result shows them, from their `amounts` of every ballot."""
-        districts = {}
-        for name, own in zip(profile.names(committee), amounts, strict=True):
-            chosen = np.flatnonzero(own)
-            ballots = _only(profile.ballots, chosen)
-            district = dataclasses.replace(
-                profile, ballots=ballots, counts=own[chosen], scale=self.scale, rows=None
-            )
-            districts[name] = district.disclosed()
-        return districts
+    def evidence(
+        self, profile: Profile, committee: Outcome, amounts: Callable[[], Iterable[Ints]]
+    ) -> Assignment:
+        """What a result shows, from each winner's `amounts` of every ballot. It is worked out when read."""
+        names = profile.names(committee)
+        districts = Deferred(
+            lambda: {name: self._district(profile, own) for name, own in zip(names, amounts(), strict=True)}
+        )
+        return Assignment(
+            Deferred(lambda: {name: district.disclosed() for name, district in districts.items()}),
+            Deferred(
+                lambda: {name: profile.discloses(district.voters) for name, district in districts.items()}
+            ),
+        )
+
+    def _district(self, profile: Profile, amounts: Ints) -> Profile:
+        chosen = np.flatnonzero(amounts)
+        ballots = _only(profile.ballots, chosen)
+        return dataclasses.replace(
+            profile, ballots=ballots, counts=amounts[chosen], scale=self.scale, rows=None
+        )
 
 
 def _first(amounts: Ints, wanted: int) -> Ints:

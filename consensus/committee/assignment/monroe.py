@@ -3,7 +3,7 @@
 They are after Monroe (1995), and Chamberlin and Courant (1983).
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -19,7 +19,6 @@ from consensus.core.numbers import Ints, Number, ratio
 from consensus.core.ties import Outcome
 from consensus.profile import ApprovalProfile, RankedProfile
 from consensus.profile.points import borda_table
-from consensus.results import Deferred, evidence
 
 
 def monroe(contest: Contest[ApprovalProfile]) -> Count:
@@ -36,11 +35,10 @@ def monroe(contest: Contest[ApprovalProfile]) -> Count:
     count = optimise(objective, contest, partial(ratio, denominator=districts.scale))
     committee = count.ties.outcomes[0]
 
-    def assignment() -> dict[str, Any]:
-        amounts = districts.by_approval(list(map(profile.approvers.of, committee)))
-        return districts.listed(profile, committee, amounts)
+    def amounts() -> Iterable[Ints]:
+        return districts.by_approval(list(map(profile.approvers.of, committee)))
 
-    return count._replace(evidence=evidence.Assignment(Deferred(assignment)))
+    return count._replace(evidence=districts.evidence(profile, committee, amounts))
 
 
 def borda_monroe(contest: Contest[RankedProfile]) -> Count:
@@ -130,11 +128,8 @@ def _by_borda(contest: Contest[RankedProfile], districts: Districts) -> Count:
     objective = _BordaPoints(contest, points, districts)
     count = optimise(objective, contest, lambda score: ratio(certain + step * score, 2 * districts.scale))
     committee = count.ties.outcomes[0]
-
-    def assignment() -> dict[str, Any]:
-        return districts.listed(profile, committee, districts.by_points(points[:, committee]).T)
-
-    return count._replace(evidence=evidence.Assignment(Deferred(assignment)), notes=profile.unranked_notes)
+    evidence = districts.evidence(profile, committee, lambda: districts.by_points(points[:, committee]).T)
+    return count._replace(evidence=evidence, notes=profile.unranked_notes)
 
 
 def _usual_gap(points: Ints, seats: int) -> float:

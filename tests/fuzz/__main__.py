@@ -11,7 +11,9 @@ import atheris
 
 with atheris.instrument_imports(include=["consensus"]):
     from consensus.core.jit import Kernel
-    from tests.fuzz.targets import TARGETS
+    from tests.fuzz import commands, targets
+
+TARGETS = targets.TARGETS | commands.TARGETS
 
 name, folder, *flags = sys.argv[1:]
 corpus = Path(folder, name)

@@ -73,8 +73,12 @@ def _first(result: Outcomes, position: int, width: int) -> list[list[str]]:
     figures = _figures([outcome.scores.get(name) for name in names])
     places = [str(place) if result.gives == "ranking" else "-" for place in range(1, len(names) + 1)]
     rows = list(zip(places, names, figures, strict=True))
-    heading = sentence(f"{result.column} {result.values[position]}{more}:", width)
+    heading = sentence(f"{result.column} {_value(result, position)}{more}:", width)
     return [heading, table(rows, "><>", ["Place", "Item", "Score"])]
+
+
+def _value(result: Outcomes, position: int) -> str:
+    return result.values[position] or "(blank)"
 
 
 def _figures(scores: list[float | None]) -> list[str]:
@@ -87,7 +91,7 @@ def _figures(scores: list[float | None]) -> list[str]:
 def _problems(result: Outcomes) -> list[str]:
     positions = sorted(result.problems)
     texts = [
-        f"{result.values[position]}: {result.problems[position]}" for position in positions[:_FIRST_PROBLEMS]
+        f"{_value(result, position)}: {result.problems[position]}" for position in positions[:_FIRST_PROBLEMS]
     ]
     if len(positions) > _FIRST_PROBLEMS:
         texts.append(f"The JSON has the other {len(positions) - _FIRST_PROBLEMS:,}.")

@@ -93,6 +93,24 @@ def test_each_ward_of_a_table_of_ballots(tmp_path):
     }
 
 
+def test_no_voter_is_shown_and_one_who_votes_in_two_wards_is_noted(tmp_path):
+    path = tmp_path / "wards.csv"
+    rows = [
+        "a@x.org,1,North,Ash,Elm",
+        "b@x.org,2,North,Ash,Elm",
+        "A@x.org,3,South,Elm,Ash",
+        "c@x.org,4,,Elm,Ash",
+    ]
+    path.write_text("\n".join(["Voter email,Seat,Ward,1st choice,2nd choice", *rows]))
+    printed = run(f"elect {path} --by ward -k 1 --ignore seat").output
+    assert "1 voter under more than one 'Ward'" in printed
+    assert "Ward (blank):" in printed
+    for column in ("'voter email'", "seat"):
+        refused = run(f"elect {path} --by {column} -k 1")
+        assert (refused.exit_code, "tells the voters apart" in refused.output) == (2, True)
+        assert "x.org" not in printed + refused.output
+
+
 def test_one_bad_part_has_its_line_and_stops_no_other(tmp_path):
     path = tmp_path / "long.csv"
     path.write_text("panel,judge,item,score,weight\nA,j,x,7,1\nA,j,y,8,1\nB,j,x,5,1\nB,j,y,7,1\nB,j,x,6,1\n")

@@ -174,7 +174,7 @@ def _merged_notes(values: Sequence[str], found: Sequence[_Found]) -> tuple[Note,
     arisen: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for value, each in zip(values, found, strict=True):
         for note in each.notes:
-            arisen[note.code].setdefault(value, note.text)
+            arisen[note.code].setdefault(value or "(blank)", note.text)
     notes = []
     for code, texts in arisen.items():
         first, *others = texts

@@ -71,6 +71,8 @@ def read_scored_parts(
     }
     for row in np.flatnonzero(np.isnan(scored.scores)).tolist():
         problems[int(owners[row])] = f"'{names[items[row]]}' has no score. Fill it in, or delete the row."
+    if len(problems) == len(values):  # the fault is then in the whole table, or in its column of names
+        raise InputError(f"no '{by}' can be counted. In the first, {problems[0].removesuffix('.')}")
     starts = np.r_[0, np.cumsum(np.bincount(owners))]
     return ScoredParts(by, values, scored, catalogue, items, stable_order(owners), starts, problems)
 

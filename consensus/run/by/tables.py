@@ -66,8 +66,8 @@ def read_split(given: Any, by: str, reading: Mapping[str, Any]) -> Runs | Parts:
         return _described(found, reading)
     sheet = _as_sheet(table, reading.get("delimiter"))
     with blamed(sheet.name):
-        column, sheets = split(sheet, by)
-    provenance = Provenance(checksums=(sheet.sha256,) if sheet.sha256 else (), notes=sheet.notes)
+        column, sheets, notes = split(sheet, by)
+    provenance = Provenance(checksums=(sheet.sha256,) if sheet.sha256 else (), notes=sheet.notes + notes)
     return Parts(column, sheets, {key: reading[key] for key in reading if key != "sheet"}, provenance)
 
 

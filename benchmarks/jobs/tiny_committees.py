@@ -47,7 +47,7 @@ JOBS = [
         f"{rule}, {count:,} elections of {VOTERS} × {CANDIDATES}",
         Side(partial(ours, rule, count), once=True),
         Side(partial(abcvoting, theirs, algorithm, count), "abcvoting", once=True),
-        times=2,
+        times=1 if rule in ("av", "seq-pav", "seq-phragmen") else 2,  # there, a call is mostly fixed costs
     )
     for rule, theirs, algorithm, count in [
         ("av", "av", "standard", 10_000),

@@ -72,6 +72,17 @@ def test_a_table_of_runs_may_have_gaps_and_other_columns():
     assert (found["p"].scores, found["q"].scores) == ({"a": 1 / 61, "b": 1 / 62}, {"c": 1 / 61})
 
 
+@given(st.lists(st.text("aAbZ0-é", min_size=1, max_size=4), min_size=1, unique=True))
+def test_ties_go_by_the_alphabet(names):
+    table = {
+        "query": ["q"] * len(names),
+        "system": ["s"] * len(names),
+        "doc": names,
+        "score": [1] * len(names),
+    }
+    assert list(cs.rank(table, by="query")["q"].ranking) == sorted(sorted(names), key=str.casefold)
+
+
 def test_unlike_ranks_with_equal_sums_are_a_tie():
     """With no offset, 1/2 + 1/3 + 1/6 is 1, though not in floats."""
     lists = {"s1": "ab", "s2": "cdb", "s3": "cdefgb"}

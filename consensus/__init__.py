@@ -1,4 +1,4 @@
-"""Exact, checked and fast rank aggregation and multi-winner voting."""
+"""Exact, checked and fast rank aggregation, multi-winner voting and fair selection."""
 
 import importlib
 from typing import Any

@@ -11,7 +11,7 @@ from benchmarks.sweep.task import Case, Shape, Task, named, table, views
 
 
 def _decisions(people: int, random: np.random.Generator, folder: Path) -> Case:
-    scores = random.random(people).round(4)
+    scores = random.uniform(0.01, 0.99, people).round(4)
     file = table(
         folder / "decisions.csv",
         {

@@ -37,7 +37,7 @@ def _case(voters: int, projects: int, random: np.random.Generator, folder: Path)
     file.write_text(_pabulib(voters, projects, random))
     profile = cs.read(file)
     fund = partial(afresh, cs.fund, profile)
-    shares = ["fund", file, "--rule", "equal-shares"]
+    shares = ["fund", file, "--rule", "equal-shares", "--completion", "greedy"]
     tasks = [*views("equal-shares", shares, folder), *publishing("equal-shares", shares, folder)]
     for rule in FUNDING_RULES.values():
         searches = rule.optimises or "completion" in rule.settings  # Add1 counts again and again

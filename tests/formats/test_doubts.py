@@ -112,6 +112,7 @@ def test_the_options_that_a_refusal_ends_with_read_it(text, options, right):
         ("id,sex,area / 1,F,North / 2,M,North / 3,F,South", {}, "describe people|list=area"),
         ("score,seen,hired / 5,yes,no / 7,yes,yes", {}, "'score'|--only"),
         ("judge,item,wit,style / j,A,1,2", {}, "--criteria wit,style|--question"),
+        ("Club vote,, / A,B,C / B,A,C / C,A,B", {}, "delete any title|--header none"),
         ("rank1,rank3 / A,B", {}, "1 and 3"),
         ("judge,item,criterion,score / j,A,wit,1 / j,A,style,2", {}, "--criteria wit,style"),
         ("A,B / 1,2", {"columns": {"weight": "A", "voter": "A"}}, "two roles"),

@@ -36,6 +36,11 @@ def no_header(survey: Survey, layout: Layout) -> Doubt | None:
         return None
     problem = "the first row holds names that the ballots hold too, so there may be no header"
     remedy = "If there is one, head the columns rank1, rank2 and so on."
+    title = survey.table.title.casefold().split()
+    known = {word for column in columns for name in column.uses for word in name.split()}
+    if not known.issuperset(title):  # with no header, a title would be one more ballot
+        remedy += f" If not, delete any title above the ballots, and say {option('header', 'none')}."
+        return Doubt(problem, remedy, None, line=line)
     return Doubt(problem, remedy, None, {"header": "none"}, line)
 
 

@@ -15,6 +15,8 @@ from consensus.profile.ballots import Ballots, Cast
 from consensus.profile.base import Profile
 from consensus.profile.weights import exact_weights
 
+_FEW_ENTRIES = 200  # which numpy adds up sooner than a kernel is called
+
 
 class Approvers(NamedTuple):
     """The ballots indexed by candidate."""
@@ -86,7 +88,11 @@ class ApprovalProfile(Profile):
     def support(self) -> Ints:
         """For each candidate, the sum of `counts` over the ballots that approve them."""
         support = np.zeros(len(self.candidates), self.counts.dtype)
-        _add_support(self.ballots.starts, self.ballots.entries, self.counts, support)
+        starts, entries, _ = self.ballots
+        if len(entries) <= _FEW_ENTRIES:
+            np.add.at(support, entries, self.counts.repeat(starts[1:] - starts[:-1]))
+        else:
+            _add_support(starts, entries, self.counts, support)
         return support
 
     def add_support(self, ballots: Ints, support: Ints) -> None:

@@ -35,12 +35,7 @@ def schulze(profile: Preferences, request: Request[RuleSettings]) -> Ranking:
     size, policy, strength = len(profile.candidates), request.ties, request.settings.strength
     favoured = tie_break_order(profile.roster, policy.tie_break)
     with request.limits.deadline() as deadline:
-        majorities, weaker = _majorities(profile.pairs_within(deadline), strength, deadline)
-        widths = widest_paths(size, majorities, weaker, deadline)
-    del majorities, weaker  # so that the matrices below take their room
-    beats = widths > widths.T
-    levels = np.zeros(size, np.int64)
-    _peel(beats, np.add.reduce(beats, 0), np.empty(size, np.int64), levels)
+        beats, levels = _beating(profile.pairs_within(deadline), strength, deadline)
     tiers = tiers_by_level(levels, favoured)
     if len(tiers) == size:
         ties = Tied([tuple(candidate for (candidate,) in tiers)], complete=True)
@@ -87,10 +82,23 @@ def _strengths(votes: Ints, against: Ints, strength: Strength) -> Ints:
     return votes - against if strength == "margin" else votes
 
 
-def _majorities(pairs: Ints, strength: Strength, deadline: Deadline) -> tuple[Ints, Flags]:
-    """The majorities as flat indices, strongest first, and which are weaker than the one before."""
-    check_time(len(pairs), deadline)
+def _beating(pairs: Ints, strength: Strength, deadline: Deadline) -> tuple[Flags, Ints]:
+    """Who beats whom, and each candidate's level."""
+    size = len(pairs)
+    check_time(size, deadline)
     wins = pairs > pairs.T
+    defeats = np.add.reduce(wins, 0)
+    if len(set(defeats.tolist())) == size:  # the majorities are an order already
+        return wins, -defeats
+    widths = widest_paths(size, *_majorities(pairs, wins, strength, deadline), deadline)
+    beats = widths > widths.T
+    levels = np.zeros(size, np.int64)
+    _peel(beats, np.add.reduce(beats, 0), np.empty(size, np.int64), levels)
+    return beats, levels
+
+
+def _majorities(pairs: Ints, wins: Flags, strength: Strength, deadline: Deadline) -> tuple[Ints, Flags]:
+    """The majorities as flat indices, strongest first, and which are weaker than the one before."""
     strengths = _strengths(pairs, pairs.T, strength)[wins]
     check_time(len(pairs), deadline)
     order, weaker = strongest_first(strengths)

@@ -37,8 +37,10 @@ class Margins:
         for start, stop in itertools.pairwise([0, *drops, self._plenty]):
             is_as_counted = start == 0 and number in self._running
             wins = partial(self._overtakes if is_as_counted else self._wins_recount, number)
-            if wins(stop - 1):
-                return _first(wins, start, stop - 1)
+            # As many votes again as were cast nearly always do, and unlike `_plenty` they fit in an int64.
+            for high in (min(start + house.total // self._unit, stop - 1), stop - 1):
+                if wins(high):
+                    return _first(wins, start, high)
         return None
 
     def _dropping(self, number: int) -> int:

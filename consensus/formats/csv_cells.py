@@ -4,6 +4,7 @@ import csv
 import io
 
 _FORMULA_SIGNS = ("=", "+", "-", "@")
+_LISTS = (list, tuple)
 
 
 def as_cell(value: object) -> str:
@@ -12,7 +13,7 @@ def as_cell(value: object) -> str:
     >>> [as_cell(value) for value in ("=1+1", -2, True, None, ["Ash", "Lind, Ada"])]
     ["'=1+1", '-2', 'true', '', 'Ash,"Lind, Ada"']
     """
-    if isinstance(value, list | tuple):
+    if isinstance(value, _LISTS):
         line = io.StringIO()
         csv.writer(line, lineterminator="").writerow(value)
         value = line.getvalue()

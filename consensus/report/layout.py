@@ -63,6 +63,8 @@ def harmless(text: str) -> str:
     >>> print(harmless("Ash\x1b[2J"))
     Ash\x1b[2J
     """
+    if text.isprintable():
+        return text
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 

@@ -2,6 +2,7 @@
 
 MOST_BYTES = 2**31  # of a file, and of a workbook once it is unpacked
 MOST_CANDIDATES = 5_000_000
+MOST_CONTESTS = 1_000  # of a meeting
 MOST_PAIRED = 10_000  # candidates of a rule that compares every pair; the matrix then takes 800 MB
 MOST_CELLS = 200_000_000  # of a table that is made from ballots
 MOST_POINTS = 30_000_000  # ballots × candidates, for the rules that search over every voter's Borda points

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from consensus.core.errors import InputError
+from consensus.core.limits import MOST_CONTESTS
 from consensus.core.names import folded, many, suggestion
 from consensus.formats import ReadOptions
 from consensus.formats.source import FilePath, Source, blamed
@@ -114,6 +115,11 @@ def read_agenda(path: FilePath) -> Agenda:
         _check(keys, {**_OF_THE_MEETING, **_OF_A_CONTEST, "contest": _TABLE}, "")
         if not (isinstance(contests, list) and contests and all(isinstance(each, dict) for each in contests)):
             raise InputError("there are no contests", "Start each with a line [[contest]].")
+        if len(contests) > MOST_CONTESTS:
+            raise InputError(
+                f"there are {len(contests):,} contests, and the limit is {MOST_CONTESTS:,}",
+                "Split the meeting.",
+            )
         title, date, quorum = (keys.pop(key, None) for key in _OF_THE_MEETING)
         items = [_item(number, own, keys, Path(path).parent) for number, own in enumerate(contests, 1)]
         names = [item.name for item in items]

@@ -57,7 +57,9 @@ class Panels:
 
     def loosened(self, deadline: Deadline) -> Ints:
         """The seats of each group on a panel that misses the limits by the fewest seats in all."""
-        program = self.program(whole=True)
+        # Where a least is above its most, every number between the two misses by as much.
+        least, most = np.sort([self.least, self.most], axis=0)
+        program = dataclasses.replace(self, least=least, most=most).program(whole=True)
         each = np.eye(len(self.least), 1 + len(self.least), 1)
         program.add_columns(np.ones(2 * len(each)), np.r_[each, -each])
         optimum = program.solve(deadline)

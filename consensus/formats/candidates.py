@@ -8,7 +8,7 @@ from consensus.core.notes import Note, listed
 from consensus.core.options import option
 from consensus.formats.combining import pooled
 from consensus.formats.csv_cells import text_in
-from consensus.formats.named import look_alikes
+from consensus.formats.named import alike_groups
 from consensus.formats.source import blamed
 from consensus.formats.table import words
 from consensus.formats.table.cells import Table
@@ -77,7 +77,7 @@ class CandidatesTable:
         )
         # A note quotes the values, so it is only for groups, and never for an address.
         groups = (dict.fromkeys(profile.attributes[name]) for name in group_attributes(profile))
-        doubts = [note for values in groups for note in look_alikes(values)]
+        doubts = [note for values in groups for note in alike_groups(values)]
         nominees = dataclasses.replace(profile.nominees, bystanders=others)
         profile = dataclasses.replace(profile, nominees=nominees).noting(*self._notes, *doubts)
         text = f"In the table but not standing: {listed(list(others))}."

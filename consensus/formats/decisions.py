@@ -14,7 +14,7 @@ from consensus.core.numbers import Floats
 from consensus.core.options import option
 from consensus.core.partition import Coded
 from consensus.formats.columns import Columns
-from consensus.formats.named import look_alikes
+from consensus.formats.named import alike_groups
 from consensus.formats.people import Column, check_groups, tells_apart
 from consensus.formats.source import blamed
 from consensus.formats.table import words
@@ -200,7 +200,7 @@ def _on_answers(named: Mapping[str, Column], yes: set[str]) -> Iterator[Note]:
 def _doubts(attributes: Mapping[str, Coded]) -> list[Note]:
     notes = []
     for name, attribute in attributes.items():
-        notes += look_alikes(attribute.values)
+        notes += alike_groups(attribute.values)
         if unknown := [value for value in attribute.values if value and value in _NO_GROUP]:
             text = (
                 f"In '{name}', {quoted(unknown)} counts as a group. {option('blank', unknown)} leaves it out."

@@ -4,7 +4,7 @@ import itertools
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -113,12 +113,24 @@ def look_alikes(names: Iterable[str]) -> list[Note]:
     groups: defaultdict[str, list[str]] = defaultdict(list)
     for name in names:
         groups[_NO_LETTERS.sub("", unicodedata.normalize("NFKD", name).casefold())].append(name)
-    alike = [
-        repr(" / ".join(group)) for key, group in groups.items() if group[1:] and key and not key.isdigit()
-    ]
-    if not alike:
-        return []
-    return [Note("look-alikes", f"These look alike, but are counted apart: {listed(alike)}.")]
+    return _counted_apart(group for key, group in groups.items() if group[1:] and key and not key.isdigit())
+
+
+def alike_groups(values: Collection[str]) -> list[Note]:
+    """The warnings for an attribute, where a letter may also be short for a word, as F is for Female."""
+    words: defaultdict[str, list[str]] = defaultdict(list)
+    for word in values:
+        if word.isalpha():
+            words[word[0].casefold()].append(word)
+    initials = (group for group in words.values() if len(group) == 2 and min(map(len, group)) == 1)
+    return look_alikes(values) or _counted_apart(initials)
+
+
+def _counted_apart(groups: Iterable[list[str]]) -> list[Note]:
+    alike = [repr(" / ".join(group)) for group in groups]
+    return (
+        [Note("look-alikes", f"These look alike, but are counted apart: {listed(alike)}.")] if alike else []
+    )
 
 
 def _check_no_address(names: Sequence[str]) -> None:

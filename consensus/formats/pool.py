@@ -15,7 +15,7 @@ from consensus.core.names import Roster, folded, suggestion
 from consensus.core.notes import Note, listed, quoted
 from consensus.core.options import option
 from consensus.formats.headed import Headed
-from consensus.formats.named import look_alikes
+from consensus.formats.named import alike_groups
 from consensus.formats.privacy import NO_NAME
 from consensus.formats.source import FilePath, Source, blamed
 from consensus.formats.table import words
@@ -58,7 +58,7 @@ def read_pool(table: Headed, quotas: Sequence[Quota], id_column: str | None) -> 
             )
         attributes[heading.text] = values
     nominees = Candidates.named(ids).with_attributes(attributes)
-    notes += [note for values in nominees.attributes.values() for note in look_alikes(dict.fromkeys(values))]
+    notes += [note for values in nominees.attributes.values() for note in alike_groups(dict.fromkeys(values))]
     return Volunteers(nominees=nominees, provenance=table.provenance(*notes))
 
 

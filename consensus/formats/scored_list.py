@@ -14,7 +14,7 @@ from consensus.core.numbers import Floats, Ints
 from consensus.core.options import option
 from consensus.core.partition import Coded, numbered, turns
 from consensus.formats.columns import Columns
-from consensus.formats.named import look_alikes
+from consensus.formats.named import alike_groups
 from consensus.formats.options import Best, Options, numbers_in
 from consensus.formats.scored_layout import Layout, is_attribute, name_column, scoring_columns
 from consensus.formats.source import blamed
@@ -158,7 +158,7 @@ def _attribute(columns: Columns, column: str, notes: list[Note]) -> Coded:
     texts, codes = columns.texts(column)
     spelling: dict[str, str] = {}
     values, labels = numbered([spelling.setdefault(folded(text), text) for text in texts])
-    notes += look_alikes(values)
+    notes += alike_groups(values)
     return Coded(values, labels[codes])
 
 

@@ -34,6 +34,12 @@ def test_values_that_look_alike_get_a_warning():
     assert "Acme / Acme." in notes(read(DECLARED, candidates=people))["look-alikes"]
 
 
+@pytest.mark.parametrize(("values", "warns"), [(("F", "female"), True), (("Male", "Mixed"), False)])
+def test_an_initial_beside_its_word_gets_a_warning(values, warns):
+    people = saved("name,gender\nAsh,{}\nElm,{}\n".format(*values), "people")
+    assert ("look-alikes" in notes(read(DECLARED, candidates=people))) == warns
+
+
 def test_a_frame_or_a_workbook():
     people = pd.DataFrame({"age": [40, 30]}, index=["Elm", "Ash"])
     people.to_excel("people.xlsx")

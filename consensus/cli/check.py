@@ -17,6 +17,7 @@ from consensus.cli.reading import reads_files
 from consensus.cli.rule_options import axioms
 from consensus.core.errors import InputError
 from consensus.formats import read, read_ranking
+from consensus.formats.glance import held_in
 from consensus.profile import Profile
 
 _FOR_COMMITTEES = {"committee", "quotas", "sitting", "axioms", "time_limit"}
@@ -84,6 +85,8 @@ def check(files: tuple[str, ...], reading: dict[str, Any], output: Output, **opt
         sys.exit(_scored(scored_file(files, reading), output, **reading, **options))
     if not os.path.exists(files[0]) and options.keys() == {"time_limit"}:
         raise InputError("there is no such file or folder", "Check its name.", files[0])
+    if options.keys() == {"time_limit"} and held_in(folder := str(Path(files[0]).parent)) == "published":
+        raise InputError("a published count is checked as a whole", f"Give its folder, {folder}.", files[0])
     if options.get("committee") and "k" in options:
         raise InputError("-k is for a ranking, and a committee has as many seats as members", "Leave it out.")
     raise InputError(

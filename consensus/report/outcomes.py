@@ -28,8 +28,10 @@ def _extent(profile: Input) -> str:
         from consensus.report.scores import extent
 
         return extent(profile)
-    kind = "one choice each" if profile.provenance.single_choice else f"{profile.kind} ballots"
-    return f"{counted(profile.voters, 'voter')}, {counted(len(profile.candidates), 'candidate')}, {kind}."
+    voters, size = counted(profile.voters, "voter"), len(profile.candidates)
+    if profile.provenance.single_choice:  # among candidates, or a motion's answers
+        return f"{voters}, each with one choice out of {size:,}."
+    return f"{voters}, {counted(size, 'candidate')}, {profile.kind} ballots."
 
 
 def assumptions(result: Result, width: int, told: Collection[Note] = ()) -> Section:

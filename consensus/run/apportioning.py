@@ -184,9 +184,8 @@ def _seats(profile: PartyVotes, rule: Entry, asked: int | None) -> int:
             "the votes do not say how many seats there are", f"Give them with {option('seats')}."
         )
     if not hasattr(seats, "__index__") or not 1 <= seats < 10**MOST_DIGITS:
-        raise InputError(
-            f"cannot give {str(seats)[:40]} seats", f"Give {option('seats')} a whole number from 1."
-        )
+        remedy = f"Give {option('seats')} a whole number from 1, of at most {MOST_DIGITS} digits."
+        raise InputError("cannot give that number of seats", remedy)
     if rule.name == _BIPROPORTIONAL and seats != profile.seats:
         raise InputError(
             f"the districts have {counted(profile.seats or 0, 'seat')}", f"Leave out {option('seats')}."

@@ -296,3 +296,9 @@ def test_files_that_are_named_after_voters_are_published_by_number(tmp_path):
     assert "In file 2: 1 ballot named a candidate twice" in published
     assert "rowan" not in published
     assert "hazel" not in published
+
+
+def test_one_file_of_a_folder_is_answered_with_the_folder(folder):
+    result = run(f"check {folder / 'result.json'}")
+    assert result.exit_code == 2
+    assert "Give its folder" in result.output

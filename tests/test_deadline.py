@@ -8,7 +8,7 @@ from tests.ranking.test_kemeny import tournament
 
 
 def test_ctrl_c_gives_the_best_so_far_and_progress_shows_it():
-    seen = []
+    seen, handler = [], signal.getsignal(signal.SIGINT)
 
     def press_ctrl_c(progress):
         if progress.best is not None:
@@ -20,7 +20,7 @@ def test_ctrl_c_gives_the_best_so_far_and_progress_shows_it():
         result = cs.kemeny(tournament(80, 0), time_limit=None)
     assert (result.status, len(seen)) == ("bounded", 5)
     assert (result.disagreement, result.bound) == (seen[-1].best, seen[-1].bound)
-    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    assert signal.getsignal(signal.SIGINT) is handler
 
 
 def test_ctrl_c_outside_a_search_or_twice_interrupts():

@@ -103,12 +103,16 @@ class Options(TableOptions):
         return [option(name) for name in vars(TableOptions()) if getattr(self, name) not in (None, ())]
 
 
-def roles_in(columns: Roles) -> tuple[tuple[NamedRole, str], ...]:
+def role_pairs(columns: Roles) -> list[tuple[str, str]]:
+    """Each role as it was typed, with a heading, from a dict or from texts such as `weight=people`."""
     if isinstance(columns, Mapping):
-        columns = [f"{role}={heading}" for role, headings in columns.items() for heading in many(headings)]
+        return [(role, heading) for role, headings in columns.items() for heading in many(headings)]
+    return [_halves(text, "columns", "weight=People") for text in many(columns)]
+
+
+def roles_in(columns: Roles) -> tuple[tuple[NamedRole, str], ...]:
     roster = Roster(get_args(NamedRole), "role")
-    pairs = [_halves(text, "columns", "rank=First choice") for text in many(columns)]
-    return tuple((get_args(NamedRole)[roster.number(role)], heading) for role, heading in pairs)
+    return tuple((get_args(NamedRole)[roster.number(role)], heading) for role, heading in role_pairs(columns))
 
 
 def aliases_in(aliases: Aliases) -> tuple[tuple[str, str], ...]:

@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from consensus.core.errors import InputError
-from consensus.core.names import Roster, folded, many
+from consensus.core.names import Roster, folded
 from consensus.core.notes import Note, listed
 from consensus.core.options import option
 from consensus.formats.amounts import seats_in, votes_in
 from consensus.formats.district_totals import NO_ACCIDENT, SUM, by_district
 from consensus.formats.headed import Headed, joined
-from consensus.formats.options import Roles
+from consensus.formats.options import role_pairs
 from consensus.formats.party_lists import PARTY, read_lists
 from consensus.formats.reading import ReadOptions, read
 from consensus.formats.source import blamed
@@ -56,7 +56,9 @@ def read_totals(given: Readable | PartyVotes, options: ReadOptions) -> PartyVote
 
 
 def _totals_or_ballots(given: Readable, options: ReadOptions) -> PartyVotes:
-    named = _named(options.get("columns", ()))
+    named: dict[str, list[str]] = {}
+    for role, heading in role_pairs(options.get("columns", ())):
+        named.setdefault(folded(role), []).append(heading)
     table = None
     if isinstance(given, str | os.PathLike) or hasattr(given, "columns"):  # and not several files of ballots
         given = source = opened(given, options.get("encoding"), options.get("sheet"))
@@ -76,14 +78,6 @@ def _totals_or_ballots(given: Readable, options: ReadOptions) -> PartyVotes:
         remedy = f"If these are totals, say {option('columns', 'votes=HEADING')}. If they are ballots, "
         remedy += f"{error.problem}. {error.remedy}"
         raise InputError("there is no column 'votes'", remedy, source.name, error.line) from None
-
-
-def _named(columns: Roles) -> dict[str, list[str]]:
-    """The headings that the user gave to each role."""
-    if isinstance(columns, Mapping):
-        return {folded(role): many(headings) for role, headings in columns.items()}
-    pairs = (text.partition("=") for text in many(columns))
-    return {folded(role): [heading] for role, _, heading in pairs}
 
 
 def _columns(table: Headed, named: Mapping[str, list[str]]) -> dict[str, Heading]:

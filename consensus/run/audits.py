@@ -11,6 +11,7 @@ from consensus.core.notes import listed
 from consensus.core.options import option
 from consensus.formats.columns import Columns
 from consensus.formats.decisions import SINGLE_ROLES, Given, Roles
+from consensus.formats.options import role_pairs
 from consensus.formats.recommendations import HEADINGS
 from consensus.formats.table.sheets import Readable
 from consensus.request.audit import (
@@ -183,11 +184,7 @@ def _texts(headings: Any, keyword: str) -> list[str]:
 
 
 def _headings(given: Mapping[str, Any], roles: Sequence[str]) -> dict[str, str]:
-    """By role, from a dict or from texts such as `weight=people`."""
-    columns = given.get("columns", ())
-    pairs = (
-        columns.items() if isinstance(columns, Mapping) else (t.partition("=")[::2] for t in many(columns))
-    )
+    pairs = role_pairs(given.get("columns", ()))
     return {roles[Roster(roles, "role").number(role)]: heading for role, heading in pairs}
 
 

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from consensus.formats.options import Best, Kind, NamedRole
@@ -77,18 +78,25 @@ class Layout:
 
     def is_private(self, judge: str) -> bool:
         """Whether a judge's name may be a person's, and is no task's such as `Reading` or mere `Judge 2`."""
-        if self.form == "long":
-            are_tasks = all(heading.text in words.TASK for heading in self.columns("voter"))
-        else:
-            are_tasks = self.columns("item")[0].text in words.SYSTEM
-        is_plain = any(judge in known for known in (words.NUMBERED_JUDGE, words.KNOWN, words.CLERICAL))
-        return redacted(judge) != judge or not (are_tasks or is_plain)
+        plain = (words.NUMBERED_JUDGE, words.KNOWN, words.CLERICAL)
+        return redacted(judge) != judge or not (self._has_tasks or any(judge in known for known in plain))
 
     def public_name(self, number: int, judge: str) -> str:
         """What a result may call a judge: a person is `#3`, by their column or their turn in a long table."""
         if not self.is_private(judge):
             return judge
-        return f"#{number + 1}" if self.form == "long" else self.columns("judge")[number].number
+        return f"#{number + 1}" if self.form == "long" else self._judges[number].number
+
+    # These two are asked for once for each judge, and there may be many thousands.
+    @cached_property
+    def _judges(self) -> list[Heading]:
+        return self.columns("judge")
+
+    @cached_property
+    def _has_tasks(self) -> bool:
+        if self.form == "long":
+            return all(heading.text in words.TASK for heading in self.columns("voter"))
+        return self.columns("item")[0].text in words.SYSTEM
 
     def ignoring(self, headings: Iterable[Heading]) -> "Layout":
         ignored = set(headings)

@@ -34,7 +34,7 @@ _CHUNK = 2**24
 
 @contextmanager
 def blamed(file: str | None = None, line: int | None = None) -> Iterator[None]:
-    """Readable errors inside this block name this file and line, unless they have their own, and no voter."""
+    """Input errors inside this block name this file and line, unless they have their own, and no voter."""
     try:
         yield
     except InputError as error:
